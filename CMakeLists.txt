@@ -1,8 +1,14 @@
 cmake_minimum_required(VERSION 3.22)
 project(rkit VERSION 0.1.0 DESCRIPTION "Unix filters for robot kinematics, dynamics and control" LANGUAGES CXX)
 
+# The code is kept free of g++ 12's warnings. With them errors from the start, CI's tests reuse the demo's objects.
+set(reference_compiler OFF)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12\\.")
+  set(reference_compiler ON)
+endif()
+
 option(BUILD_TESTING "Build the tests" ON)
-option(RKIT_WERROR "Make warnings errors" OFF)
+option(RKIT_WERROR "Make warnings errors" ${reference_compiler})
 option(RKIT_FUZZ "Build with clang's libFuzzer, ASan and UBSan" OFF)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -28,6 +34,7 @@ if(RKIT_FUZZ)
   add_link_options(-fsanitize=fuzzer-no-link,address,undefined)
 endif()
 
+include(cmake/quick_build.cmake)
 add_subdirectory(lib)
 add_subdirectory(tools)
 add_subdirectory(share)

@@ -2,24 +2,41 @@ find_package(CLI11 2.1 REQUIRED)
 find_package(dragonbox REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
 find_package(FastFloat REQUIRED)
-find_package(fmt REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(spdlog REQUIRED)
-find_package(Threads REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(rkit SHARED ${sources})
+set(public_libraries Eigen3::Eigen fmt::fmt Threads::Threads)
+set(private_libraries CLI11::CLI11 dragonbox::dragonbox FastFloat::fast_float nlohmann_json::nlohmann_json
+                      pugixml::pugixml spdlog::spdlog_header_only ${CMAKE_DL_LIBS})
+
+add_library(rkit SHARED)
 target_include_directories(rkit PUBLIC .)
-target_link_libraries(rkit
-  PUBLIC Eigen3::Eigen fmt::fmt Threads::Threads
-  PRIVATE CLI11::CLI11 dragonbox::dragonbox FastFloat::fast_float nlohmann_json::nlohmann_json pugixml::pugixml
-          spdlog::spdlog_header_only ${CMAKE_DL_LIBS})
-set_source_files_properties(cli/tool.cpp PROPERTIES COMPILE_DEFINITIONS RKIT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(rkit PUBLIC ${public_libraries} PRIVATE ${private_libraries})
 
-# The library is private to the tools, so its calls to itself can be direct and inlined. That, and spdlog as headers,
-# also spare the loader lookups that would be most of a quick calculation's time.
-target_compile_options(rkit PRIVATE -fno-semantic-interposition)
+# The code in these runs once, before the first record, so it is worth less optimising.
+set(start_up_folders cli formats)
+
+# Each folder is compiled on its own, and all are linked into the one library.
+file(GLOB folders RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *)
+foreach(folder IN LISTS folders)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    continue()
+  endif()
+  add_library(lib_${folder} OBJECT ${sources})
+  target_include_directories(lib_${folder} PRIVATE .)
+  target_link_libraries(lib_${folder} PRIVATE ${public_libraries} ${private_libraries})
+  rkit_compile_together(lib_${folder})
+  if(folder IN_LIST start_up_folders)
+    target_compile_options(lib_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
+  endif()
+  target_sources(rkit PRIVATE $<TARGET_OBJECTS:lib_${folder}>)
+endforeach()
+target_compile_definitions(lib_cli PRIVATE RKIT_VERSION="${PROJECT_VERSION}")
+
+# Binding the library's calls to itself now, and spdlog as headers, spare the loader lookups that would be most of a
+# quick calculation's time.
 target_link_options(rkit PRIVATE LINKER:-Bsymbolic-functions)
 
 install(TARGETS rkit LIBRARY DESTINATION lib/rkit)

@@ -1,30 +1,30 @@
 #!/usr/bin/env bash
-# Configures and builds build/. One that is already configured keeps its generator and settings; a new one gets Ninja
-# and ccache where they exist, and no tests unless an option asks for them.
+# Configures build/, and builds the tools named, or all. One that is already configured keeps its generator and
+# settings; a new one gets Ninja where it exists, and no tests unless an option asks for them.
 #
-#   share/build.sh [--quiet] [--configure-only] [CMAKE_OPTION...]
+#   share/build.sh [--quiet] [--configure-only] [-CMAKE_OPTION...] [TOOL...]
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-quiet=false compile=true options=()
+quiet=false compile=true options=() targets=()
 if [[ ! -f build/CMakeCache.txt ]]; then
   options+=(-DBUILD_TESTING=OFF)
   if command -v ninja >/dev/null; then export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}; fi
-  if command -v ccache >/dev/null; then options+=(-DCMAKE_CXX_COMPILER_LAUNCHER=ccache); fi
 fi
 for argument; do
   case $argument in
     --quiet) quiet=true ;;
     --configure-only) compile=false ;;
-    *) options+=("$argument") ;;
+    -*) options+=("$argument") ;;
+    *) targets+=(--target "$argument") ;;
   esac
 done
 
 build() {
-  cmake -S . -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON "${options[@]}" || return
+  cmake -S . -B build --log-level=WARNING "${options[@]}" || return
   $compile || return 0
-  # With a base directory, checkouts at different paths share ccache's results.
-  CCACHE_BASEDIR=$PWD cmake --build build --config Release --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}"
+  NINJA_STATUS=${NINJA_STATUS:-'[%f/%t, %e s] '} \
+    cmake --build build --config Release --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "${targets[@]}"
 }
 
 if ! $quiet; then

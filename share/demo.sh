@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Builds rkit, then draws the joint torques that carry 2 kg round a circle on the built-in UR5e.
+# Builds the tools that this and the README's examples run, then draws the joint torques that carry 2 kg round a circle
+# on the built-in UR5e.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 share/setup.sh
-[[ -x build/bin/rplot ]] || echo "Building into build/; the first time takes a few minutes." >&2
-share/build.sh --quiet
+echo "Building five of the tools into build/bin; share/build.sh builds the rest." >&2
+share/build.sh rtraj rik rsmooth rdyn rplot >&2
 export PATH=$PWD/build/bin:$PATH LC_ALL=C
 
 # One level turn in two seconds at 100 Hz, from where the tool is at home, pointing down.

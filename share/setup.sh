@@ -6,10 +6,10 @@ set -euo pipefail
 
 packages_of() {
   case $1 in
-    build) echo g++ cmake ninja-build libcli11-dev libeigen3-dev nlohmann-json3-dev libspdlog-dev libpugixml-dev \
+    build) echo g++ cmake ninja-build ccache libcli11-dev libeigen3-dev nlohmann-json3-dev libspdlog-dev libpugixml-dev \
       libfast-float-dev libdragonbox-dev gnuplot-nox ;;
     test) echo catch2 jq python3 mandoc zsh fish parallel openssh-client openssh-server \
-      git dpkg-dev file ccache ;;
+      git dpkg-dev file ;;
     lint) echo clang-format clang-tidy shellcheck flake8 mypy python3 git ;;
     fuzz) echo clang libclang-rt-dev ;;
     bench) echo clang python3 time liborocos-kdl-dev ;;

@@ -1,7 +1,7 @@
 // The two kinds of trouble: a failed record is a returned value, and only what ends the run is thrown.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <stdexcept>

@@ -7,8 +7,6 @@
 namespace rkit::sdf {
 namespace {
 
-using Kind = Geometry::Kind;
-
 struct Solid {
   Geometry shape;
   std::string_view type{};  ///< Empty if its mass is not known. An ellipsoid's is, although nothing touches it.
@@ -20,16 +18,16 @@ Solid read_solid(const Element& collision, const PoseInLink& place) try {
   const Element shape{collision.xml, collision["geometry"].node.find_child(is_element)};
   const std::string_view tag = shape.tag();
   const double radius = shape["radius"].number(tag == "capsule" ? 0.5 : 1);
-  Solid solid{{Kind::mesh, place(collision["pose"]), {radius, radius, shape["length"].number(1) / 2}}, tag};
+  Solid solid{{Geometry::Kind::mesh, place(collision["pose"]), {radius, radius, shape["length"].number(1) / 2}}, tag};
   auto& [kind, pose, half] = solid.shape;
   if (tag == "box") {
-    kind = Kind::box;
+    kind = Geometry::Kind::box;
     half = 0.5 * shape["size"].vec3({1, 1, 1});
   } else if (tag == "sphere") {
-    kind = Kind::sphere;
+    kind = Geometry::Kind::sphere;
     half.z = 0;
   } else if (tag == "cylinder" || tag == "capsule") {
-    kind = tag == "cylinder" ? Kind::cylinder : Kind::capsule;
+    kind = tag == "cylinder" ? Geometry::Kind::cylinder : Geometry::Kind::capsule;
   } else if (tag == "ellipsoid") {
     half = shape["radii"].vec3({1, 1, 1});
   } else {

@@ -10,7 +10,7 @@
 namespace rkit {
 namespace {
 
-using Joint = Description::Joint;
+using Spec = Description::Joint;
 
 template <class Item>
 std::unordered_map<std::string_view, int> index_by_name(const std::vector<Item>& items, std::string_view kind) {
@@ -34,8 +34,8 @@ int find_root(const Description& description, const std::vector<int>& joint_abov
   return root;
 }
 
-Joint& moving_joint(Description& description, std::string_view name) {
-  Joint* joint = description.find_joint(name);
+Spec& moving_joint(Description& description, std::string_view name) {
+  Spec* joint = description.find_joint(name);
   if (joint == nullptr) {
     fatal("{} has no joint \"{}\"; {}", description.name, name, suggest(name, coordinate_names(description)));
   }
@@ -51,8 +51,8 @@ void Drive::drop_placeholders() {
   if (effort <= 0) effort = kUnlimited;
 }
 
-Joint* Description::find_joint(std::string_view joint_name) {
-  const auto found = std::find_if(joints.begin(), joints.end(), [&](const Joint& j) { return j.name == joint_name; });
+Spec* Description::find_joint(std::string_view joint_name) {
+  const auto found = std::find_if(joints.begin(), joints.end(), [&](const Spec& j) { return j.name == joint_name; });
   return found == joints.end() ? nullptr : &*found;
 }
 
@@ -96,7 +96,7 @@ std::vector<std::string> coordinate_names(const Description& description) {
   if (!description.order.empty()) return description.order;
   std::vector<std::string> names;
   for (const Topology::Edge& edge : topology_of(description).edges) {
-    const Joint& joint = description.joints[edge.joint];
+    const Spec& joint = description.joints[edge.joint];
     if (joint.type != Description::Type::fixed && !joint.mimic && !joint.lock) names.push_back(joint.name);
   }
   return names;
@@ -104,19 +104,19 @@ std::vector<std::string> coordinate_names(const Description& description) {
 
 void choose_joints(Description& description, const std::vector<std::string>& names) {
   for (const std::string& name : names) {
-    const Joint& joint = moving_joint(description, name);
+    const Spec& joint = moving_joint(description, name);
     if (joint.mimic) fatal("{} follows {}; --no-mimic makes it a joint of its own", name, joint.mimic->leader);
     if (joint.lock) fatal("{} is both chosen and locked", name);
   }
   const std::set<std::string_view> chosen(names.begin(), names.end());
-  for (Joint& joint : description.joints) {
+  for (Spec& joint : description.joints) {
     if (!joint.mimic && !joint.lock && !chosen.contains(joint.name)) joint.lock = 0;
   }
   description.order = names;
 }
 
 void lock_joint(Description& description, std::string_view name, double value) {
-  Joint& joint = moving_joint(description, name);
+  Spec& joint = moving_joint(description, name);
   joint.lock = value;
   joint.mimic.reset();
 }
@@ -126,13 +126,13 @@ void free_mimics(Description& description) {
     // A leader may itself follow, so go round until nothing is added.
     for (std::size_t known = 0; known != pose.size();) {
       known = pose.size();
-      for (const Joint& joint : description.joints) {
+      for (const Spec& joint : description.joints) {
         if (!joint.mimic || !pose.contains(joint.mimic->leader)) continue;
         pose.emplace(joint.name, joint.mimic->ratio * pose[joint.mimic->leader] + joint.mimic->offset);
       }
     }
   }
-  for (Joint& joint : description.joints) joint.mimic.reset();
+  for (Spec& joint : description.joints) joint.mimic.reset();
 }
 
 }  // namespace rkit

@@ -13,7 +13,7 @@ namespace {
 
 constexpr double kLetter = 8, kLine = 20, kBelow = 58;
 
-struct Frame {
+struct PictureFrame {
   double left, right, top, bottom;
 };
 
@@ -80,8 +80,8 @@ class PictureScript {
     }
     for (std::size_t i = 0; i < boxes.size(); ++i) {
       const double start = top + each * static_cast<double>(i);
-      const Frame frame{std::min(left, width_ / 3), std::max(width_ - right, width_ / 2), start,
-                        start + std::max(each - kLine, each / 2)};
+      const PictureFrame frame{std::min(left, width_ / 3), std::max(width_ - right, width_ / 2), start,
+                               start + std::max(each - kLine, each / 2)};
       if (figure.panels[i].view.solid) draw_solid(figure.panels[i], boxes[i], frame);
       if (!figure.panels[i].view.solid) draw_flat(figure.panels[i], boxes[i], frame, i + 1 == boxes.size());
       put("unset label\n");
@@ -89,7 +89,7 @@ class PictureScript {
     put("unset multiplot\n");
   }
 
-  void put_key(const Frame& frame) {
+  void put_key(const PictureFrame& frame) {
     put("set key at {} left top Left reverse samplen 2 spacing {} maxrows {}\n", screen(frame.right + 8, frame.top),
         medium_ == Medium::svg   ? 0.95
         : medium_ == Medium::png ? 1.15
@@ -97,7 +97,7 @@ class PictureScript {
         std::max(std::floor((frame.bottom - frame.top) / kLine), 1.0));
   }
 
-  void draw_flat(const Panel& panel, Box box, const Frame& frame, bool last) {
+  void draw_flat(const Panel& panel, Box box, const PictureFrame& frame, bool last) {
     Span &x = box[panel.view.across], &y = box[panel.view.up];
     const double width = frame.right - frame.left, height = frame.bottom - frame.top;
     if (panel.equal) make_equal(x, y, width, height);
@@ -130,7 +130,7 @@ class PictureScript {
   }
 
   // The box is a cube, so that equal ranges make equal axes.
-  void draw_solid(const Panel& panel, Box box, const Frame& frame) {
+  void draw_solid(const Panel& panel, Box box, const PictureFrame& frame) {
     const double floor = box[2].low;
     for (const int k : {0, 1, 2, 0}) make_equal(box[k], box[(k + 1) % 3], 1, 1);
     box[2] = {floor, floor + box[2].width()};
@@ -162,13 +162,13 @@ class PictureScript {
   }
 
   // About the size at which the dots of a grid would touch.
-  static double dot_size(const Panel& panel, const Frame& frame) {
+  static double dot_size(const Panel& panel, const PictureFrame& frame) {
     std::size_t count = 1;
     for (const Trace& trace : panel.traces) count += trace.points.size();
     return std::clamp((frame.bottom - frame.top) / std::sqrt(count) / 10, 0.4, 1.8);
   }
 
-  void plot(const Panel& panel, const Box& box, const Frame& frame) {
+  void plot(const Panel& panel, const Box& box, const PictureFrame& frame) {
     const View& view = panel.view;
     const Span colours = colours_of(panel);
     const auto place = [&](const Place& at) {

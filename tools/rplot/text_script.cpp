@@ -14,7 +14,7 @@ namespace rkit {
 namespace {
 
 constexpr double kCellHeight = 2;  // In widths of a cell.
-constexpr int kLeastRows = 5;
+constexpr int kLeastPanelRows = 5;
 
 struct Word {
   int row, column;
@@ -23,7 +23,7 @@ struct Word {
 };
 
 /// The cells of the axes' corners, counted from the top left.
-struct Frame {
+struct TextFrame {
   int left, right, top, bottom;
 };
 
@@ -125,7 +125,7 @@ class TextScript {
     }
     const std::vector<std::string>& names = figure_.panels[0].rows;
     const int named = static_cast<int>(names.size());
-    const int rows = named > 0 ? 2 * named + 1 : std::max(spare / count, kLeastRows);
+    const int rows = named > 0 ? 2 * named + 1 : std::max(spare / count, kLeastPanelRows);
     height_ += rows * count - spare;
 
     std::vector<Axis> heights;
@@ -149,7 +149,7 @@ class TextScript {
   void side_by_side() {
     const int count = static_cast<int>(figure_.panels.size()), share = width_ / count;
     put_legend(legend_of(figure_.panels[0].colour_label, traces_[0], width_));
-    height_ = std::max(height_, row_ + kLeastRows + 3);
+    height_ = std::max(height_, row_ + kLeastPanelRows + 3);
     const int top = row_ + 1, bottom = height_ - 3;
     const double tall = kCellHeight * (bottom - top);
     double scale = 0;  // One for all the views.
@@ -178,7 +178,7 @@ class TextScript {
     return Axis::over(span, columns / std::max(label + 2, 7.0));
   }
 
-  void draw(int index, const Frame& frame, const Axis& x, const Axis& y, bool labelled) {
+  void draw(int index, const TextFrame& frame, const Axis& x, const Axis& y, bool labelled) {
     const int columns = frame.right - frame.left, rows = frame.bottom - frame.top;
     const View& view = figure_.panels[index].view;
     std::string plots, data;
