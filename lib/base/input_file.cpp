@@ -6,11 +6,22 @@
 
 #include <algorithm>
 #include <cerrno>
-#include <cstdint>
 
 #include "base/error.hpp"
 
 namespace rkit {
+namespace {
+
+constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
+constexpr std::string_view kLittleEndianMark = "\xFF\xFE";
+constexpr std::string_view kBigEndianMark = "\xFE\xFF";
+
+bool is_part_of_a_mark(std::string_view bytes) {
+  const auto starts = [&](std::string_view mark) { return bytes.size() < mark.size() && mark.starts_with(bytes); };
+  return starts(kUtf8Mark) || starts(kLittleEndianMark) || starts(kBigEndianMark);
+}
+
+}  // namespace
 
 InputFile::InputFile(const std::string& path) : name_(path == "-" ? "stdin" : path), owned_(path != "-") {
   if (owned_) descriptor_ = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
@@ -18,7 +29,6 @@ InputFile::InputFile(const std::string& path) : name_(path == "-" ? "stdin" : pa
 }
 
 InputFile::~InputFile() {
-  if (utf16_ != nullptr) iconv_close(utf16_);
   if (owned_) ::close(descriptor_);
 }
 
@@ -39,47 +49,44 @@ bool InputFile::read_bytes(Text& into, std::size_t most) {
   }
 }
 
-void InputFile::choose_encoding() {
-  encoding_known_ = true;
-  const std::string_view start = raw_.view();
-  const bool unmarked = start.size() >= 2 && (start[0] == '\0') != (start[1] == '\0');
-  const bool little = start.starts_with("\xFF\xFE") || (unmarked && start[1] == '\0');
-  const bool big = start.starts_with("\xFE\xFF") || (unmarked && start[0] == '\0');
-  const std::size_t mark = start.starts_with("\xEF\xBB\xBF") ? 3 : (little || big) && !unmarked ? 2 : 0;
-  raw_ = std::string(start.substr(mark));
-  if (!little && !big) return;
-  iconv_t converter = iconv_open("UTF-8", little ? "UTF-16LE" : "UTF-16BE");
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) fatal_errno("convert the UTF-16 of", name_);
-  utf16_ = converter;
+void InputFile::take_byte_order_mark() {
+  std::string_view bytes = raw_.view();
+  if (bytes.starts_with(kUtf8Mark)) {
+    bytes.remove_prefix(kUtf8Mark.size());
+  } else if (bytes.starts_with(kLittleEndianMark)) {
+    bytes.remove_prefix(kLittleEndianMark.size());
+    utf16_.emplace("UTF-16LE", "UTF-8");
+  } else if (bytes.starts_with(kBigEndianMark)) {
+    bytes.remove_prefix(kBigEndianMark.size());
+    utf16_.emplace("UTF-16BE", "UTF-8");
+  }
+  raw_ = std::string(bytes);
 }
 
-void InputFile::convert(Text& into, bool at_end) {
-  char* in = raw_.data();
-  std::size_t in_left = raw_.size();
-  std::size_t out_left = 2 * in_left + 1;
-  char* out = into.room(out_left);
-  while (iconv(utf16_, &in, &in_left, &out, &out_left) == static_cast<std::size_t>(-1)) {
-    if (errno == EINVAL && !at_end) break;
-    // A broken character becomes a byte that is not UTF-8, which the reader of that line then refuses.
-    const std::size_t skipped = std::min<std::size_t>(2, in_left);
-    in += skipped;
-    in_left -= skipped;
-    *out++ = '\xFF';
-    --out_left;
+void InputFile::convert_utf16(Text& into, bool at_end) {
+  std::string_view bytes = raw_.view();
+  std::string text;
+  for (;;) {
+    const Transcoder::Stop stop = utf16_->convert(bytes, text);
+    if (stop == Transcoder::Stop::end || (stop == Transcoder::Stop::cut_character && !at_end)) break;
+    // A broken character becomes a byte that is not UTF-8, so that it costs only its own record.
+    bytes.remove_prefix(std::min(sizeof(char16_t), bytes.size()));
+    text += '\xFF';
   }
-  into.end_at(out);
-  raw_ = std::string(in, in_left);
+  into += text;
+  raw_ = std::string(bytes);
 }
 
 bool InputFile::read(Text& into, std::size_t most) {
-  if (encoding_known_ && utf16_ == nullptr) return read_bytes(into, most);
+  if (!at_start_ && !utf16_) return read_bytes(into, most);
   const bool more = read_bytes(raw_, most);
-  if (!encoding_known_) {
-    if (more && raw_.size() < (raw_[0] == '\xEF' ? 3U : 2U)) return true;
-    choose_encoding();
+  if (at_start_) {
+    if (more && is_part_of_a_mark(raw_.view())) return true;
+    take_byte_order_mark();
+    at_start_ = false;
   }
-  if (utf16_ != nullptr) {
-    convert(into, !more);
+  if (utf16_) {
+    convert_utf16(into, !more);
   } else {
     into += raw_.view();
   }
@@ -93,11 +100,6 @@ std::string read_whole_file(const std::string& path, std::size_t limit) {
     if (text.size() > limit) fatal("{}: the file is over the limit of {} MiB", file.name(), limit >> 20);
   }
   return std::string(text.view());
-}
-
-int line_at(std::string_view text, std::size_t offset) {
-  text = text.substr(0, offset);
-  return 1 + static_cast<int>(std::count(text.begin(), text.end(), '\n'));
 }
 
 }  // namespace rkit

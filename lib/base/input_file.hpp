@@ -1,17 +1,18 @@
 // Reading files and pipes as UTF-8.
 #pragma once
 
-#include <iconv.h>
-
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "base/buffer.hpp"
+#include "base/encoding.hpp"
 
 namespace rkit {
 
-/// A file, or standard input for "-". A byte-order mark is dropped and UTF-16 is converted.
+/// A file, or standard input for "-". A byte-order mark is dropped, and if it is that of UTF-16, the text is
+/// converted. Any other bytes are passed on as they are. This is all the decoding that a stream of records needs.
 class InputFile {
  public:
   explicit InputFile(const std::string& path);
@@ -27,21 +28,18 @@ class InputFile {
 
  private:
   bool read_bytes(Text& into, std::size_t most);
-  void choose_encoding();
-  void convert(Text& into, bool at_end);
+  void take_byte_order_mark();
+  void convert_utf16(Text& into, bool at_end);
 
   std::string name_;
   int descriptor_ = 0;
   bool owned_ = false;
-  bool encoding_known_ = false;
-  iconv_t utf16_ = nullptr;
-  Text raw_;  // Bytes that await the choice of encoding, or the rest of their character.
+  bool at_start_ = true;
+  std::optional<Transcoder> utf16_;
+  Text raw_;  // Bytes that may yet become a byte-order mark, or that await the rest of their character.
 };
 
 /// All of a file's text. Throws Fatal if there are more than `limit` bytes.
 std::string read_whole_file(const std::string& path, std::size_t limit);
-
-/// The number of the line on which `offset` lies, from 1.
-int line_at(std::string_view text, std::size_t offset);
 
 }  // namespace rkit

@@ -85,20 +85,25 @@ std::string list_some(std::span<const std::string> names, std::size_t most) {
   return fmt::format("{} and {} more", join(names.first(most)), names.size() - most);
 }
 
-std::string suggest(std::string_view wrong, std::span<const std::string> names) {
-  if (names.empty()) return "there are none";
+std::optional<std::string> nearest_name(std::string_view wrong, std::span<const std::string> names) {
   constexpr std::size_t kCompared = 80;
   const std::string wanted = lower_case(wrong.substr(0, kCompared));
-  const std::string* nearest = nullptr;
+  std::optional<std::string> nearest;
   std::size_t least = 2 + wanted.size() / 4;
   for (const std::string& name : names) {
     const std::size_t distance = edit_distance(wanted, lower_case(std::string_view(name).substr(0, kCompared)));
     if (distance < least) {
       least = distance;
-      nearest = &name;
+      nearest = name;
     }
   }
-  return nearest != nullptr ? fmt::format("did you mean {}?", *nearest) : "there are " + list_some(names);
+  return nearest;
+}
+
+std::string suggest(std::string_view wrong, std::span<const std::string> names) {
+  if (names.empty()) return "there are none";
+  const std::optional<std::string> nearest = nearest_name(wrong, names);
+  return nearest ? fmt::format("did you mean {}?", *nearest) : "there are " + list_some(names);
 }
 
 std::size_t display_width(std::string_view text) {

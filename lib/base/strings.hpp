@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -33,10 +34,12 @@ std::string count_of(std::size_t count, std::string_view noun);
 std::string excerpt(std::string_view text, std::size_t most = 40);
 /// The first few names, and how many more there are.
 std::string list_some(std::span<const std::string> names, std::size_t most = 12);
+/// The name that `wrong` is most likely a misspelling of, if any is near enough. Case does not count.
+std::optional<std::string> nearest_name(std::string_view wrong, std::span<const std::string> names);
 /// "did you mean X?" if one of the names is near `wrong`, else "there are A, B, C".
 std::string suggest(std::string_view wrong, std::span<const std::string> names);
 
-/// Columns that UTF-8 text takes, at one a character.
+/// Columns that UTF-8 text takes, counting one for each character.
 std::size_t display_width(std::string_view text);
 
 }  // namespace rkit

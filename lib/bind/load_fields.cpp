@@ -1,7 +1,7 @@
 #include "bind/load_fields.hpp"
 
 #include "bind/frames_field.hpp"
-#include "formats/payload.hpp"
+#include "bind/payload_field.hpp"
 #include "verb/decoder.hpp"
 
 namespace rkit {

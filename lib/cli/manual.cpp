@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "base/encoding.hpp"
 #include "base/strings.hpp"
 #include "cli/help.hpp"
 
@@ -30,15 +31,8 @@ std::string escape_ascii(char c) {
 
 std::string escape(std::string_view text) {
   std::string result = text.starts_with('.') ? "\\&" : "";
-  for (std::size_t i = 0; i < text.size();) {
-    const unsigned lead = static_cast<unsigned char>(text[i++]);
-    if (lead < 0x80) {
-      result += escape_ascii(static_cast<char>(lead));
-      continue;
-    }
-    unsigned code = lead & (lead < 0xE0 ? 0x1FU : lead < 0xF0 ? 0x0FU : 0x07U);
-    for (; i < text.size() && (text[i] & 0xC0) == 0x80; ++i) code = code << 6 | (text[i] & 0x3F);
-    result += fmt::format("\\[u{:04X}]", code);
+  for (const char32_t c : take_characters(text)) {
+    result += c < 0x80 ? escape_ascii(static_cast<char>(c)) : fmt::format("\\[u{:04X}]", static_cast<unsigned>(c));
   }
   return result;
 }

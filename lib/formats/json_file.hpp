@@ -1,4 +1,4 @@
-// JSON files that people write: models, motors and specs.
+// Reading the JSON files that people write (models, motors and specs), with errors that name the line and the key.
 #pragma once
 
 #include <initializer_list>
@@ -6,63 +6,72 @@
 #include <string_view>
 #include <vector>
 
-#include "base/buffer.hpp"
 #include "base/error.hpp"
+#include "formats/json_value.hpp"
 #include "formats/model_file.hpp"
 #include "math/vec3.hpp"
-#include "stream/json_view.hpp"
 
 namespace rkit {
 
-class JsonFile;
-
-/// A value that knows its place. Each accessor throws Fatal, with the line and key, if it is of another kind.
+/// A value in a JsonFile, or a missing one. Each accessor throws Fatal if the value is of another kind.
 class JsonNode {
  public:
-  JsonNode(const JsonFile& file, JsonView value, std::string key) : json(value), key(std::move(key)), file_(&file) {}
+  JsonNode(const ModelFile& file, const JsonValue* value, std::string key)
+      : key(std::move(key)), file_(&file), value_(value) {}
 
   /// False if it is missing or null.
-  explicit operator bool() const { return json && !json.is_null(); }
+  explicit operator bool() const { return value_ != nullptr && !is(JsonValue::Kind::null); }
+  bool is_object() const { return is(JsonValue::Kind::object); }
+  bool is_array() const { return is(JsonValue::Kind::array); }
+  bool is_string() const { return is(JsonValue::Kind::string); }
+
+  // A missing or null value has no members or items.
   JsonNode operator[](std::string_view name) const;
   std::vector<JsonNode> members() const;
   std::vector<JsonNode> items() const;
 
-  /// Also from text such as "90deg", in a unit that measures `unit`.
+  /// Also from text such as "90deg". `unit` is the SI unit that it must measure, as for parse_quantity.
   double number(std::string_view unit = "*") const;
   double number_or(double otherwise, std::string_view unit = "*") const { return *this ? number(unit) : otherwise; }
-  std::vector<double> numbers() const;
-  Vec3 vec3() const;
+  std::vector<double> numbers(std::string_view unit = "*") const;
+  /// Zero if it is missing.
+  Vec3 vec3(std::string_view unit) const;
   std::string string() const;
+  /// true or false, also as 1 or 0.
   bool flag() const;
 
   /// Refuses a key that is nearly one of `known`, and warns of any other.
   void check_keys(std::initializer_list<std::string_view> known) const;
 
+  /// "file:line", or the file alone if the value is missing.
   std::string where() const;
+  /// The start of its text, for a message.
+  std::string shown() const;
   template <class... Args>
   [[noreturn]] void refuse(fmt::format_string<Args...> format, Args&&... args) const {
     fatal("{}: {}", where(), fmt::format(format, std::forward<Args>(args)...));
   }
 
-  JsonView json;
   std::string key;  ///< An item has the key of its list.
 
  private:
-  const JsonFile* file_;
+  bool is(JsonValue::Kind kind) const { return value_ != nullptr && value_->kind == kind; }
+
+  const ModelFile* file_;
+  const JsonValue* value_;
 };
 
 class JsonFile {
  public:
   /// Throws Fatal if the text is not JSON.
-  explicit JsonFile(ModelFile source);
+  explicit JsonFile(ModelFile source) : file(std::move(source)), root_(parse_json(file)) {}
 
-  JsonNode root() const;
-  std::string where(JsonView value) const;
+  JsonNode root() const { return {file, &root_, "the file"}; }
 
   const ModelFile file;
 
  private:
-  Text line_;  // The text with spaces for its line breaks, which is what JsonView reads.
+  JsonValue root_;
 };
 
 }  // namespace rkit

@@ -7,10 +7,10 @@
 #include <filesystem>
 
 #include "base/strings.hpp"
+#include "formats/json_model.hpp"
 #include "formats/mjcf.hpp"
 #include "formats/sdf.hpp"
 #include "formats/serial_arm.hpp"
-#include "formats/sheet.hpp"
 #include "formats/urdf.hpp"
 
 namespace rkit {
@@ -45,7 +45,7 @@ class Loader {
     const std::string_view text = trim(file.text());
     if (text.empty()) fatal("{}: the model file is empty", file.path());
     if (text.starts_with('{'))
-      return read_sheet(JsonFile(std::move(file)), [this](const std::string& name) { return load(name); });
+      return read_json_model(JsonFile(std::move(file)), [this](const std::string& name) { return load(name); });
     if (!text.starts_with('<')) fatal("{}:1: not a model: it is neither XML nor a JSON object", file.path());
     const XmlFile xml(std::move(file));
     const std::string_view root = xml.root().name();

@@ -7,12 +7,12 @@
 
 namespace rkit {
 
-/// The text of a model file, and the lines on which its parts lie.
+/// The text of a model file as UTF-8, and the lines on which its parts lie.
 class ModelFile {
  public:
   /// Throws Fatal if the file cannot be read, or is too large.
   explicit ModelFile(const std::string& path);
-  ModelFile(std::string path, std::string text);
+  ModelFile(std::string path, std::string bytes);
 
   const std::string& path() const { return path_; }
   const std::string& text() const { return text_; }

@@ -1,17 +1,15 @@
+// Masses in a JSON model: its payload, and the links of a DH table.
 #pragma once
 
-#include <optional>
-
-#include "base/error.hpp"
+#include "formats/json_file.hpp"
 #include "math/spatial.hpp"
-#include "stream/json_view.hpp"
 
 namespace rkit {
 
-/// Reads {"mass","com","inertia"}, [KG], [KG,x,y,z] or a number.
-std::optional<Failure> read_payload(JsonView json, MassProperties& payload);
+/// Reads "mass", "com" and "inertia" from an object. Each is zero if it is missing.
+MassProperties read_mass_properties(const JsonNode& object);
 
-/// Reads [xx,yy,zz] or a symmetric 3×3 matrix.
-std::optional<Mat3> read_inertia(JsonView json);
+/// Reads {"mass","com","inertia","frame"}, [KG], [KG,x,y,z] or a number. The frame is left to the caller.
+MassProperties read_payload(const JsonNode& payload);
 
 }  // namespace rkit

@@ -24,20 +24,10 @@ void add_tool(Description& arm, const Pose& pose) {
   arm.links.push_back({"tool0", where});
 }
 
-MassProperties read_body(const JsonNode& row) {
-  MassProperties body{row["mass"].number_or(0, "kg"), row["com"].vec3()};
-  if (const JsonNode node = row["inertia"]) {
-    const std::optional<Mat3> inertia = read_inertia(node.json);
-    if (!inertia) node.refuse("\"inertia\" must be [xx,yy,zz] or a symmetric 3×3 matrix");
-    body.inertia = *inertia;
-  }
-  return body;
-}
-
 void add_row(Description& arm, const JsonNode& row, bool modified) {
-  if (!row.json.is_object()) row.refuse("each row of \"dh\" must be an object");
+  if (!row.is_object()) row.refuse("each row of \"dh\" must be an object");
   row.check_keys({"a", "alpha", "d", "theta", "type", "lower", "upper", "mass", "com", "inertia", "name"});
-  Description::Joint& joint = extend(arm, row.where(), read_body(row));
+  Description::Joint& joint = extend(arm, row.where(), read_mass_properties(row));
   if (row["name"]) joint.name = row["name"].string();
   const std::string type = row["type"] ? lower_case(row["type"].string()) : "revolute";
   if (type != "revolute" && type != "prismatic")
@@ -53,16 +43,16 @@ void add_row(Description& arm, const JsonNode& row, bool modified) {
 
 }  // namespace
 
-Description read_dh(const JsonNode& sheet) {
-  const JsonNode given = sheet["convention"];
-  if (!given) sheet["dh"].refuse(R"(a DH table needs a "convention": "standard" or "modified")");
+Description read_dh(const JsonNode& model) {
+  const JsonNode given = model["convention"];
+  if (!given) model["dh"].refuse(R"(a DH table needs a "convention": "standard" or "modified")");
   const std::string convention = lower_case(given.string());
   if (convention != "standard" && convention != "modified") {
     given.refuse(R"("convention" must be "standard" or "modified", not "{}")", excerpt(convention));
   }
   Description arm;
-  for (const JsonNode& row : sheet["dh"].items()) add_row(arm, row, convention == "modified");
-  if (arm.links.empty()) sheet["dh"].refuse("\"dh\" has no rows");
+  for (const JsonNode& row : model["dh"].items()) add_row(arm, row, convention == "modified");
+  if (arm.links.empty()) model["dh"].refuse("\"dh\" has no rows");
   add_tool(arm, {});
   return arm;
 }

@@ -1,5 +1,5 @@
-// A robot as its files give it. Every format fills one of these, options and sheets change it, and it compiles to a
-// Model.
+// A robot as its files give it. Every format fills one of these, options and JSON models change it, and it
+// compiles to a Model.
 #pragma once
 
 #include <cstdint>

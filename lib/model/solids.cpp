@@ -50,4 +50,19 @@ Moments moments_of(std::string_view type, const Vec3& half, bool shell) {
   return tube(r, h, shell) + with_means(shell ? 2 * kPi * r * r : 0, {r * r / 4, r * r / 4, h * h});
 }
 
+std::optional<Mat3> symmetric_inertia(std::span<const double> values) {
+  if (values.size() == 3) return Mat3::diagonal(to_vec3(values));
+  if (values.size() == 6) {
+    const auto [xx, yy, zz] = to_vec3(values);
+    const auto [xy, xz, yz] = to_vec3(values.subspan(3));
+    return Mat3{{xx, xy, xz}, {xy, yy, yz}, {xz, yz, zz}};
+  }
+  if (values.size() != 9) return std::nullopt;
+  constexpr double kRounding = 1e-6;
+  const Mat3 given{to_vec3(values), to_vec3(values.subspan(3)), to_vec3(values.subspan(6))};
+  const Mat3 skew = given - transpose(given);
+  if (norm(skew.x) + norm(skew.y) > kRounding * (norm(given.x) + norm(given.y) + norm(given.z))) return std::nullopt;
+  return given - 0.5 * skew;
+}
+
 }  // namespace rkit

@@ -1,5 +1,8 @@
+// Inertias: of simple solids, and from the numbers that files and records give.
 #pragma once
 
+#include <optional>
+#include <span>
 #include <string_view>
 
 #include "math/vec3.hpp"
@@ -18,5 +21,9 @@ struct Moments {
 
 /// Of a "box", "ellipsoid", "cylinder", "capsule" or "sphere", with sizes as in Geometry::half.
 Moments moments_of(std::string_view type, const Vec3& half, bool shell = false);
+
+/// From 3 numbers (xx, yy, zz), 6 (those, then xy, xz, yz) or 9 (row by row). Empty for any other count, and for 9
+/// that differ from symmetric by more than rounding.
+std::optional<Mat3> symmetric_inertia(std::span<const double> values);
 
 }  // namespace rkit

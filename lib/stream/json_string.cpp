@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "base/encoding.hpp"
 #include "base/strings.hpp"
 
 #if defined(__SSE2__)
@@ -49,28 +50,44 @@ const char* skip_escape(const char* p) {
   return unit < 0 || is_low_surrogate(unit) ? nullptr : p + 6;
 }
 
-void append_utf8(std::string& out, int code) {
-  const int extra = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-  out += static_cast<char>(extra == 0 ? code : (0xFF80 >> extra | code >> 6 * extra));
-  for (int i = extra - 1; i >= 0; --i) out += static_cast<char>(0x80 | (code >> 6 * i & 0x3F));
+// Appends what the escape at `p` stands for, and returns its end.
+const char* append_unescaped(std::string& text, const char* p) {
+  if (p[1] != 'u') {
+    text += kEscapeMeanings[kEscapeLetters.find(p[1])];
+    return p + 2;
+  }
+  // JSON writes a character past U+FFFF as the two units that UTF-16 has for it.
+  thread_local Transcoder transcoder("UTF-16BE", "UTF-8");
+  std::string units;
+  for (const char* end = skip_escape(p); p < end; p += 6) {
+    const int unit = unit_at(p);
+    units += static_cast<char>(unit >> 8);
+    units += static_cast<char>(unit);
+  }
+  std::string_view bytes = units;
+  transcoder.convert(bytes, text);
+  return p;
+}
+
+void append_escape(Text& out, char c) {
+  if (const std::size_t escape = kEscapeMeanings.find(c); escape != std::string_view::npos) {
+    out += '\\';
+    out += kEscapeLetters[escape];
+  } else {
+    out += fmt::format("\\u{:04x}", static_cast<unsigned char>(c));
+  }
+}
+
+bool needs_escape(char c) { return static_cast<unsigned char>(c) < ' ' || c == '"' || c == '\\'; }
+
+// The end of the bytes from `p` that need no escape, or null if there are none or they are not UTF-8.
+const char* skip_utf8(const char* p) {
+  const char* end = p;
+  while (!needs_escape(*end)) ++end;
+  return end > p && is_utf8({p, end}) ? end : nullptr;
 }
 
 }  // namespace
-
-std::size_t utf8_length(std::string_view text) {
-  const auto byte = [&](std::size_t i) { return static_cast<unsigned char>(i < text.size() ? text[i] : 0); };
-  const unsigned lead = byte(0);
-  if (lead < 0x80) return 1;
-  if (lead < 0xC2 || lead > 0xF4) return 0;
-  const std::size_t length = 2 + (lead >= 0xE0) + (lead >= 0xF0);
-  // The second byte's range rules out overlong forms, surrogates and all past U+10FFFF.
-  if (byte(1) < (lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80)) return 0;
-  if (byte(1) > (lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF)) return 0;
-  for (std::size_t i = 2; i < length; ++i) {
-    if ((byte(i) & 0xC0) != 0x80) return 0;
-  }
-  return length;
-}
 
 const char* skip_json_string(const char* p, bool& escaped) {
   for (++p; p != nullptr;) {
@@ -87,8 +104,7 @@ const char* skip_json_string(const char* p, bool& escaped) {
       escaped = true;
       p = skip_escape(p);
     } else {
-      const std::size_t length = utf8_length({p, 4});
-      p = length > 1 ? p + length : nullptr;
+      p = skip_utf8(p);
     }
   }
   return nullptr;
@@ -97,15 +113,10 @@ const char* skip_json_string(const char* p, bool& escaped) {
 std::string unescape(std::string_view inside) {
   std::string text;
   for (const char* p = inside.data(); p < inside.data() + inside.size();) {
-    if (*p != '\\') {
-      text += *p++;
-    } else if (p[1] != 'u') {
-      text += kEscapeMeanings[kEscapeLetters.find(p[1])];
-      p += 2;
+    if (*p == '\\') {
+      p = append_unescaped(text, p);
     } else {
-      const int unit = unit_at(p);
-      append_utf8(text, is_high_surrogate(unit) ? 0x10000 + ((unit & 0x3FF) << 10) + (unit_at(p + 6) & 0x3FF) : unit);
-      p += is_high_surrogate(unit) ? 12 : 6;
+      text += *p++;
     }
   }
   return text;
@@ -114,17 +125,17 @@ std::string unescape(std::string_view inside) {
 void append_json_string(Text& out, std::string_view text) {
   out += '"';
   while (!text.empty()) {
-    const auto c = static_cast<unsigned char>(text.front());
-    const std::size_t length = utf8_length(text);
-    if (c >= ' ' && c != '"' && c != '\\' && length > 0) {
-      out += text.substr(0, length);
-    } else if (const std::size_t escape = kEscapeMeanings.find(text.front()); escape != std::string_view::npos) {
-      out += '\\';
-      out += kEscapeLetters[escape];
-    } else {
-      out += fmt::format("\\u{:04x}", c);
+    const std::size_t valid = utf8_prefix(text);
+    for (const char c : text.substr(0, valid)) {
+      if (needs_escape(c)) {
+        append_escape(out, c);
+      } else {
+        out += c;
+      }
     }
-    text.remove_prefix(length > 0 ? length : 1);
+    if (valid == text.size()) break;
+    append_escape(out, text[valid]);
+    text.remove_prefix(valid + 1);
   }
   out += '"';
 }

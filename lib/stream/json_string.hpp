@@ -13,13 +13,10 @@ namespace rkit {
 /// backslash.
 const char* skip_json_string(const char* p, bool& escaped);
 
-/// The length of the valid UTF-8 character at the front of `text`, or 0.
-std::size_t utf8_length(std::string_view text);
-
 /// The text that the inside of a valid string stands for.
 std::string unescape(std::string_view inside);
 
-/// Appends `text` in quotes. A byte that is not UTF-8 is taken for Latin-1, so the result is always valid.
+/// Appends `text` in quotes. A byte that is not UTF-8, as in a file's name, is escaped, so the result is valid.
 void append_json_string(Text& out, std::string_view text);
 std::string json_string(std::string_view text);
 

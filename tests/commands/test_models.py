@@ -61,14 +61,14 @@ class Urdf(Case):
             self.refused("rmodel -m m.urdf", "m.urdf", *words)
 
 
-class Sheets(Case):
+class JsonModels(Case):
     def test_both_dh_conventions_give_the_same_arm(self):
         self.write("s.json", {"convention": "standard", "dh": [{"a": 1, "alpha": "90deg"}, {"type": "prismatic"}]})
         self.write("m.json", {"convention": "modified", "dh": [{}, {"a": 1, "alpha": "pi/2", "type": "prismatic"}]})
         for name in ("s.json", "m.json"):
             self.near(self.one(f"rfk -m {name} --q 90deg,0.25")["pos"], [0.25, 1, 0])
 
-    def test_a_sheet_adds_to_a_file_beside_it(self):
+    def test_a_json_model_adds_to_a_file_beside_it(self):
         self.write("robot/arm.urdf", two_links())
         self.write("robot/arm.json", {
             "urdf": "arm.urdf", "gravity": [0, -10, 0], "payload": 2, "armature": {"b": 0.5}, "friction": [3, 4],
@@ -79,11 +79,11 @@ class Sheets(Case):
         self.near(self.one("rdyn terms -m robot/arm.json --q 0,0")["M"][1][1], 0.26 + 2 + 0.5)
 
     def test_mistakes_are_named_with_their_line(self):
-        for sheet, words in (({"model": "ur5e", "kp": [1, 2]}, (":3", "6 joints")),
+        for model, words in (({"model": "ur5e", "kp": [1, 2]}, (":3", "6 joints")),
                              ({"model": "ur5e", "armatur": 1}, (":3", "armature")),
                              ({"model": "ur5e", "tips": ["tool"]}, (":4", "tool0")),
                              ({"dh": [{}]}, ("convention",)), ({"model": "m.json"}, ("itself",))):
-            self.write("m.json", json.dumps(sheet, indent=1))
+            self.write("m.json", json.dumps(model, indent=1))
             self.refused("rmodel -m m.json", "m.json", *words)
         self.write("m.json", '{\n"model": "ur5e",\n}')
         self.refused("rmodel -m m.json", "m.json:3")

@@ -109,7 +109,6 @@ class AlsoRead(Case):
             "indented array": json.dumps(CLEAN, indent=1, ensure_ascii=False),
         }
         for encoding in ("utf-16-le", "utf-16-be"):
-            forms[encoding] = text.encode(encoding)
             forms[f"marked {encoding}"] = ("\ufeff" + text).encode(encoding)
         clean = self.text(FK, text)
         for name, form in forms.items():

@@ -1,13 +1,10 @@
 #include "csv_rows.hpp"
 
-#include <iconv.h>
-
 #include <algorithm>
-#include <cstdint>
 
+#include "base/encoding.hpp"
 #include "base/limits.hpp"
 #include "base/strings.hpp"
-#include "stream/json_string.hpp"
 
 namespace rkit::csv {
 namespace {
@@ -16,28 +13,6 @@ constexpr int kSampleLines = 200;
 constexpr std::size_t kSampleBytes = std::size_t{4} << 20;
 
 bool is_break(int c) { return c == '\n' || c == '\r'; }
-
-bool is_utf8(std::string_view text) {
-  while (!text.empty()) {
-    const std::size_t length = static_cast<unsigned char>(text.front()) < 0x80 ? 1 : utf8_length(text);
-    if (length == 0) return false;
-    text.remove_prefix(length);
-  }
-  return true;
-}
-
-// What is not UTF-8 was most likely saved by a spreadsheet on Windows.
-void make_utf8(std::string& cell) {
-  if (is_utf8(cell)) return;
-  iconv_t converter = iconv_open("UTF-8", "WINDOWS-1252");
-  if (reinterpret_cast<std::intptr_t>(converter) == -1) fatal_errno("convert", "Windows-1252");
-  std::string converted(3 * cell.size(), '\0');
-  char *in = cell.data(), *out = converted.data();
-  std::size_t in_left = cell.size(), out_left = converted.size();
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  if (in_left == 0) cell.assign(converted.data(), out);
-}
 
 }  // namespace
 
@@ -101,7 +76,7 @@ void RowReader::read_cells(char separator, Row& row) {
       while (!ends_cell(peek(at_))) ++at_;
       cell = trim(buffer_.view().substr(begin, at_ - begin));
     }
-    make_utf8(cell);
+    cell = utf8_or_windows_1252(std::move(cell));
     if (ends_row(peek(at_))) return;
   }
 }

@@ -81,7 +81,7 @@ Spec load_spec(const std::string& name) {
   const JsonFile file(ModelFile(is_shipped ? fmt::format("{}/{}.json", spec_folder(), name) : name));
   const JsonNode root = file.root();
   Spec spec;
-  for (const JsonNode& node : root.json.is_array() ? root.items() : std::vector{root}) add_vector(node, spec);
+  for (const JsonNode& node : root.is_array() ? root.items() : std::vector{root}) add_vector(node, spec);
   if (spec.vectors.empty()) root.refuse("the list of specs is empty");
   return spec;
 }

@@ -6,8 +6,7 @@
 #include "base/output_file.hpp"
 #include "base/strings.hpp"
 #include "bind/load_fields.hpp"
-#include "formats/json_file.hpp"
-#include "formats/load.hpp"
+#include "formats/fitted_model.hpp"
 #include "verb/scan.hpp"
 #include "verbs.hpp"
 
@@ -22,40 +21,6 @@ constexpr Field kFriction{"friction", Shape::labelled, "N·m|N", "Coulomb fricti
 constexpr Field kBefore{"rms_before", Shape::number, "N·m", "the torques' error under the model as it came"};
 constexpr Field kAfter{"rms_after", Shape::number, "N·m", "the torques' error under the fitted model"};
 constexpr Field kHidden{"unidentifiable", Shape::any, "", "what the motion did not show; do not trust those values"};
-
-// Whether the model is that file, or builds on it.
-bool builds_on(const std::string& model, const std::string& path) {
-  std::error_code error;
-  if (fs::equivalent(model, path, error)) return true;
-  if (!fs::is_regular_file(model, error)) return false;
-  ModelFile file(model);
-  if (!trim(file.text()).starts_with('{')) return false;
-  const JsonFile sheet(std::move(file));
-  std::vector<JsonNode> parts = sheet.root()["attach"].items();
-  parts.push_back(sheet.root());
-  for (const JsonNode& part : parts) {
-    for (const char* key : {"urdf", "mjcf", "sdf", "model"}) {
-      if (!part[key] || is_built_in(part[key].string())) continue;
-      if (builds_on(sheet.file.resolve(part[key].string()), path)) return true;
-    }
-  }
-  return false;
-}
-
-// How a JSON model at `path` names `model`.
-std::string name_from(const std::string& path, const std::string& model) {
-  if (is_built_in(model)) return model;
-  std::error_code error;
-  if (!fs::is_regular_file(model, error) || model.starts_with("/dev/fd/") || model == "/dev/stdin")
-    fatal("--save must name the model that it builds on, so -m must be a file or a built-in model, not {}", model);
-  if (builds_on(model, path))
-    fatal("--save would replace {}, which the fitted model builds on; choose another name", path);
-  // The model's own name is not resolved, as what it refers to is found from the folder of that name.
-  const fs::path source = fs::canonical(fs::absolute(model).parent_path(), error) / fs::path(model).filename();
-  if (fs::exists(path, error) && !fs::is_regular_file(fs::symlink_status(path, error))) return source;
-  const fs::path relative = source.lexically_relative(fs::canonical(fs::absolute(path).parent_path(), error));
-  return is_built_in(relative.string()) ? "./" + relative.string() : relative.string();
-}
 
 class Identify final : public ReduceVerb {
  public:
@@ -101,7 +66,7 @@ class Identify final : public ReduceVerb {
     };
     if (same(io.settings.output) || std::ranges::any_of(io.settings.files, same))
       fatal("--save names {}, which holds records; choose another name", save_);
-    source_ = name_from(save_, robot_.source());
+    source_ = name_from_saved_model(save_, robot_.source());
     file_.emplace(save_);
   }
 
@@ -140,43 +105,10 @@ class Identify final : public ReduceVerb {
     out.write(record);
   }
 
-  // The payload is given at the frame itself, so the saved model needs no --tool.
-  void write_payload(JsonWriter json, const MassProperties& payload) const {
-    const Frame& tool = robot_.frames()[0];
-    const Pose X_FT = inverse(robot_->frames[robot_->find_frame(tool.name)].X_BF) * tool.X_BF;
-    const Mat3 inertia = rotate_symmetric(X_FT.R, payload.inertia);
-    json.open_object().key("frame").string(tool.name).key("mass").number(payload.mass);
-    json.key("com").numbers(to_array(X_FT * payload.com)).key("inertia").open_array();
-    for (int k = 0; k < 3; ++k) json.numbers(to_array(inertia.column(k)));
-    json.close_array().close_object();
-  }
-
-  // A leader's fitted friction includes that of the joints that mimic it.
-  void write_by_joint(JsonWriter json, const std::vector<double>& values) const {
-    json.open_object();
-    for (int j = 0; j < robot_->size(); ++j) json.key(robot_->joints[j].name).number(values[j]);
-    for (const Description::Joint& joint : robot_.description().joints) {
-      if (joint.mimic && joint.type != Description::Type::fixed) json.key(joint.name).number(0);
-    }
-    json.close_object();
-  }
-
   void save(const Identified& fit) {
-    Text text;
-    bool not_finite = false;
-    const auto line = [&](std::string_view key) {
-      text += fmt::format("{}\n  \"{}\": ", text.view().empty() ? '{' : ',', key);
-      return JsonWriter(text, 0, not_finite);
-    };
-    line("model").string(source_);
-    line("floating").flag(false);
-    line("gravity").numbers(to_array(robot_->gravity));
-    write_payload(line("payload"), fit.payload);
-    write_by_joint(line("damping"), fit.damping);
-    write_by_joint(line("friction"), fit.friction);
-    text += "\n}\n";
-    if (not_finite) fatal("the fit is not finite, so {} was not written", save_);
-    file_->write(text.view());
+    const FittedLoads loads{robot_.frames()[0], fit.payload, fit.damping, fit.friction};
+    if (!loads.is_finite()) fatal("the fit is not finite, so {} was not written", save_);
+    file_->write(fitted_model_text(source_, robot_.description(), *robot_, loads));
     file_->commit();
   }
 

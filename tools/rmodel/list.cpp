@@ -19,7 +19,7 @@ class List final : public MakeVerb {
   void make(Emitter& out) override {
     Table table{{"name", "description", "joints"}};
     for (const std::string& name : built_in_names()) {
-      const std::string description = JsonFile(ModelFile(built_in_path(name))).root()["description"].json.string();
+      const std::string description = JsonFile(ModelFile(built_in_path(name))).root()["description"].string();
       const int joints = compile(load_description(name)).size();
       table.push_back({name, description, std::to_string(joints)});
       if (draws_table()) continue;

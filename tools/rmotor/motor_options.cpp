@@ -42,7 +42,7 @@ void MotorOptions::read_file() {
   for (std::size_t i = 0; i < kConstants.size(); ++i) {
     const JsonNode node = file.root()[kConstants[i].name];
     if (!node || !values_[i].empty()) continue;
-    values_[i] = node.json.is_array() ? node.numbers() : std::vector{node.number()};
+    values_[i] = node.is_array() ? node.numbers() : std::vector{node.number()};
     try {
       for (const double value : values_[i]) checked(value, kConstants[i].range);
     } catch (const Fatal& problem) {

@@ -5,10 +5,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <filesystem>
 
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "base/strings.hpp"
@@ -44,20 +46,16 @@ class MemoryFile {
   const int descriptor;
 };
 
-// The length of the character that `text` starts with; 0 if it is no UTF-8, or none that XML and terminals show.
-std::size_t character_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  if (lead < 0x80) return lead >= 0x20 && lead != 0x7F ? 1 : 0;
-  const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
-  unsigned code = lead & (0x7FU >> length);
-  for (const char c : text.substr(1, length - 1)) {
-    if ((c & 0xC0) != 0x80) return 0;
-    code = code << 6 | (c & 0x3F);
-  }
-  constexpr std::array<unsigned, 3> kLeast{0xA0, 0x800, 0x10000};
-  const bool reserved = (code >= 0xD800 && code < 0xE000) || code == 0xFFFE || code == 0xFFFF || code > 0x10FFFF;
-  return code >= kLeast[length - 2] && !reserved ? length : 0;
+// Terminals obey control characters, and XML forbids most of them, and U+FFFE and U+FFFF.
+bool is_shown(char32_t c) {
+  const bool is_control = c < 0x20 || (c >= 0x7F && c < 0xA0);
+  return !is_control && c != 0xFFFE && c != 0xFFFF;
+}
+
+std::string escaped(std::string_view bytes) {
+  std::string text;
+  for (const char c : bytes) text += c == '\n' ? "\\n" : fmt::format("\\x{:02x}", static_cast<unsigned char>(c));
+  return text;
 }
 
 }  // namespace
@@ -108,10 +106,10 @@ std::string run_gnuplot(const std::string& program, std::string_view script) {
 std::string visible(std::string_view text) {
   std::string shown;
   while (!text.empty()) {
-    const std::size_t length = character_length(text);
-    shown += text.substr(0, length);
-    if (length == 0) shown += text[0] == '\n' ? "\\n" : fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
-    text.remove_prefix(std::max<std::size_t>(length, 1));
+    for (const char32_t c : take_characters(text)) shown += is_shown(c) ? to_utf8(c) : escaped(to_utf8(c));
+    const std::string_view stray_byte = text.substr(0, 1);
+    shown += escaped(stray_byte);
+    text.remove_prefix(stray_byte.size());
   }
   return shown;
 }

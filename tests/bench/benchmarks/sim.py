@@ -13,38 +13,38 @@ from table import Row, speed
 STEPS_EACH = 5
 
 
-def race(name, sheet, commands, options, goal):
+def race(name, model, commands, options, goal):
     """Returns the row for speed, rkit's records, and MuJoCo's qpos at each."""
     path = scratch() / "commands.jsonl"
     path.write_text("".join(json.dumps({"t": r["t"], "q_des": r["q"]}) + "\n" for r in commands))
-    rpd = [tool("rpd"), "-m", sheet, "--sim", *options, "--threads", "1", "--quiet", path]
+    rpd = [tool("rpd"), "-m", model, "--sim", *options, "--threads", "1", "--quiet", path]
     records = [json.loads(line) for line in output(rpd).splitlines()]
     base = [*records[0]["base_pos"], 1, 0, 0, 0] if "base_pos" in records[0] else []
-    peer = mujoco.Simulation(sheet, base + records[0]["q"], [r["q"] for r in commands], STEPS_EACH)
+    peer = mujoco.Simulation(model, base + records[0]["q"], [r["q"] for r in commands], STEPS_EACH)
     ours, theirs = best(lambda: seconds(rpd) / (STEPS_EACH * len(commands)), peer.seconds, repeats=5)
     return speed(f"rpd --sim, {name}, a step", ours, mujoco.name(), theirs, goal), records, peer.motion
 
 
-def save(robot, sheet):
+def save(robot, additions):
     """Both simulators get the robot without its meshes, and with a ball for each foot."""
     urdf = ElementTree.parse(robot.urdf)
     for link in urdf.findall("link"):
         for shape in link.findall("visual") + link.findall("collision"):
             link.remove(shape)
-        if link.get("name") in sheet.get("feet", []):
+        if link.get("name") in additions.get("feet", []):
             link.append(ElementTree.XML('<collision><geometry><sphere radius="0.022"/></geometry></collision>'))
     urdf.write(scratch() / "robot.urdf")
-    path = scratch() / "sheet.json"
-    path.write_text(json.dumps({"urdf": str(scratch() / "robot.urdf"), **sheet}))
+    path = scratch() / "model.json"
+    path.write_text(json.dumps({"urdf": str(scratch() / "robot.urdf"), **additions}))
     return path
 
 
 def arm():
-    sheet = save(UR5, {"kp": [2000] * 3 + [500] * 3, "kd": [400] * 3 + [100] * 3, "armature": 0.1})
+    model = save(UR5, {"kp": [2000] * 3 + [500] * 3, "kd": [400] * 3 + [100] * 3, "armature": 0.1})
     home = [-1.57, -1.57, 1.57, -1.57, -1.57, 0]
     commands = [{"t": k / 100, "q": [h + 0.2 * (1 - math.cos(k / 100 * (1 + j / 4))) for j, h in enumerate(home)]}
                 for k in range(20000)]
-    row, records, motion = race("UR5", sheet, commands, [], 2)
+    row, records, motion = race("UR5", model, commands, [], 2)
     if any(any(record["saturated"]) for record in records):
         raise Failure("a joint of the arm saturated")
     gap = max(abs(a - b) for record, qpos in zip(records, motion) for a, b in zip(record["q"], qpos))
@@ -52,12 +52,12 @@ def arm():
 
 
 def quadruped():
-    sheet = save(GO2, {"kp": [400] * 12, "kd": [5] * 12, "armature": 0.01,
+    model = save(GO2, {"kp": [400] * 12, "kd": [5] * 12, "armature": 0.01,
                        "feet": [f"{leg}_foot" for leg in ("FL", "FR", "RL", "RR")],
                        "poses": {"home": [0, 0.8, -1.6] * 4}})
-    rgait, rik = (shlex.join([str(tool(name)), "-m", str(sheet)]) for name in ("rgait", "rik"))
+    rgait, rik = (shlex.join([str(tool(name)), "-m", str(model)]) for name in ("rgait", "rik"))
     plan = output(["sh", "-c", f"{rgait} --vel 0.3,0 --clearance 0.06 --duration 30 | {rik}"])
-    row, records, motion = race("Go2", sheet, [json.loads(line) for line in plan.splitlines()], ["--ground"], 1)
+    row, records, motion = race("Go2", model, [json.loads(line) for line in plan.splitlines()], ["--ground"], 1)
     ours, theirs = math.hypot(*records[-1]["base_pos"][:2]), math.hypot(*motion[-1][:2])
     return [row, Row("rpd --sim, Go2, distance off MuJoCo's", 100 * abs(ours / theirs - 1), "<=", 20, "%",
                      f"{ours:.2f} m and {theirs:.2f} m in 30 s")]

@@ -1,8 +1,8 @@
-"""Compiles a JSON sheet over a URDF to a MuJoCo model with the same gains. Runs in the peers' own Python.
+"""Compiles a JSON model over a URDF to a MuJoCo model with the same gains. Runs in the peers' own Python.
 
-    mujoco_model.py SHEET START OUTPUT.mjb
+    mujoco_model.py MODEL.json START OUTPUT.mjb
 
-START is qpos as JSON. A sheet with feet gets a free base and a ground.
+START is qpos as JSON. A model with feet gets a free base and a ground.
 """
 
 import json
@@ -12,13 +12,13 @@ sys.path.pop(0)  # This folder has a mujoco.py of its own.
 import mujoco  # noqa: E402
 
 with open(sys.argv[1]) as file:
-    sheet = json.load(file)
-walks = "feet" in sheet
-spec = mujoco.MjSpec.from_file(sheet["urdf"])
+    json_model = json.load(file)
+walks = "feet" in json_model
+spec = mujoco.MjSpec.from_file(json_model["urdf"])
 spec.option.timestep = 0.002
 spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
-for joint, kp, kd in zip(spec.joints, sheet["kp"], sheet["kd"], strict=True):
-    joint.armature = sheet["armature"]
+for joint, kp, kd in zip(spec.joints, json_model["kp"], json_model["kd"], strict=True):
+    joint.armature = json_model["armature"]
     actuator = spec.add_actuator(target=joint.name, trntype=mujoco.mjtTrn.mjTRN_JOINT)
     actuator.set_to_position(kp=kp, kv=kd)
 if walks:

@@ -9,7 +9,7 @@
 
 namespace rkit {
 
-/// `load` reads the models that the sheet builds on.
-Description read_sheet(const JsonFile& json, const std::function<Description(const std::string&)>& load);
+/// `load` reads the models that this one builds on.
+Description read_json_model(const JsonFile& json, const std::function<Description(const std::string&)>& load);
 
 }  // namespace rkit

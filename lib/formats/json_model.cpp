@@ -1,4 +1,4 @@
-#include "formats/sheet.hpp"
+#include "formats/json_model.hpp"
 
 #include <algorithm>
 
@@ -11,21 +11,21 @@
 namespace rkit {
 namespace {
 
-class SheetReader {
+class JsonModelReader {
  public:
-  SheetReader(const JsonFile& json, const std::function<Description(const std::string&)>& load)
-      : file_(json.file), sheet_(json.root()), load_(load) {}
+  JsonModelReader(const JsonFile& json, const std::function<Description(const std::string&)>& load)
+      : file_(json.file), root_(json.root()), load_(load) {}
 
   Description run() {
-    if (!sheet_.json.is_object()) sheet_.refuse("a JSON model must be an object");
-    sheet_.check_keys({"name",   "urdf",     "mjcf",    "sdf",      "model",   "dh",       "convention",
-                       "attach", "frames",   "tips",    "feet",     "gripper", "poses",    "kp",
-                       "kd",     "armature", "damping", "friction", "effort",  "velocity", "lower",
-                       "upper",  "payload",  "gravity", "floating"});
-    robot_ = read_source(sheet_);
+    if (!root_.is_object()) root_.refuse("a JSON model must be an object");
+    root_.check_keys({"name",   "urdf",     "mjcf",    "sdf",      "model",   "dh",       "convention",
+                      "attach", "frames",   "tips",    "feet",     "gripper", "poses",    "kp",
+                      "kd",     "armature", "damping", "friction", "effort",  "velocity", "lower",
+                      "upper",  "payload",  "gravity", "floating"});
+    robot_ = read_source(root_);
     robot_.source = file_.path();
-    if (sheet_["name"]) robot_.name = sheet_["name"].string();
-    for (const JsonNode& part : sheet_["attach"].items()) attach(part);
+    if (root_["name"]) robot_.name = root_["name"].string();
+    for (const JsonNode& part : root_["attach"].items()) attach(part);
     coordinates_ = coordinate_names(robot_);
     read_frames();
     read_feet();
@@ -53,7 +53,7 @@ class SheetReader {
     }
   }
 
-  static Pose read_pose(const JsonNode& node) { return {from_rpy(node["rpy"].vec3()), node["pos"].vec3()}; }
+  static Pose read_pose(const JsonNode& node) { return {from_rpy(node["rpy"].vec3("rad")), node["pos"].vec3("m")}; }
 
   // Bolts another model's root link to one of this one's links.
   void attach(const JsonNode& node) {
@@ -86,19 +86,19 @@ class SheetReader {
   }
 
   void read_frames() {
-    for (const JsonNode& frame : sheet_["frames"].members()) {
+    for (const JsonNode& frame : root_["frames"].members()) {
       frame.check_keys({"parent", "pos", "rpy"});
       if (!frame["parent"]) frame.refuse("the frame {} needs a \"parent\"", excerpt(frame.key));
       robot_.frames.push_back({frame.key, frame.where(), frame["parent"].string(), read_pose(frame)});
     }
-    if (const JsonNode tips = sheet_["tips"]) {
+    if (const JsonNode tips = root_["tips"]) {
       robot_.tips.clear();
-      for (const JsonNode& tip : tips.json.is_string() ? std::vector{tips} : tips.items()) {
+      for (const JsonNode& tip : tips.is_string() ? std::vector{tips} : tips.items()) {
         if (index_of(robot_.tips, tip.string()) >= 0) tip.refuse("{} is in \"tips\" twice", tip.string());
         robot_.tips.push_back(frame_named(tip, tip.string()));
       }
     }
-    if (const JsonNode gripper = sheet_["gripper"]) {
+    if (const JsonNode gripper = root_["gripper"]) {
       const Description::Joint& joint = joint_named(gripper, gripper.string());
       if (joint.mimic) gripper.refuse("{} follows {}, so name that as the gripper", joint.name, joint.mimic->leader);
       robot_.gripper = joint.name;
@@ -106,14 +106,14 @@ class SheetReader {
   }
 
   void read_feet() {
-    const JsonNode feet = sheet_["feet"];
+    const JsonNode feet = root_["feet"];
     if (!feet) return;
     robot_.feet.clear();
-    const bool names_only = feet.json.is_array();
+    const bool names_only = feet.is_array();
     for (const JsonNode& foot : names_only ? feet.items() : feet.members()) {
       Sole sole{frame_named(foot, names_only ? foot.string() : foot.key), {}};
       for (const JsonNode& point : names_only ? std::vector<JsonNode>() : foot.items())
-        sole.points.push_back(point.vec3());
+        sole.points.push_back(point.vec3("m"));
       if (sole.points.empty()) sole.points.emplace_back();
       robot_.feet.push_back(std::move(sole));
     }
@@ -123,12 +123,11 @@ class SheetReader {
   template <class Take>
   void for_each_joint(const JsonNode& values, Take take) {
     if (!values) return;
-    if (values.json.is_object()) {
+    if (values.is_object()) {
       for (const JsonNode& value : values.members()) take(joint_named(value, value.key), value);
       return;
     }
-    const std::vector<JsonNode> items =
-        values.json.is_array() ? values.items() : std::vector(coordinates_.size(), values);
+    const std::vector<JsonNode> items = values.is_array() ? values.items() : std::vector(coordinates_.size(), values);
     if (items.size() != coordinates_.size()) {
       values.refuse("\"{}\" has {}, but the model has {}", values.key, count_of(items.size(), "value"),
                     count_of(coordinates_.size(), "joint"));
@@ -138,7 +137,7 @@ class SheetReader {
 
   template <class Member>
   void read_drive(std::string_view key, Member Drive::*member, Member if_null) {
-    for_each_joint(sheet_[key], [&](Description::Joint& joint, const JsonNode& value) {
+    for_each_joint(root_[key], [&](Description::Joint& joint, const JsonNode& value) {
       if (value && key != "lower" && key != "upper" && value.number() < 0)
         value.refuse("\"{}\" must not be negative", key);
       joint.drive.*member = value ? Member(value.number()) : if_null;
@@ -160,7 +159,7 @@ class SheetReader {
 
   // A pose by joint name changes only the joints that it names.
   void read_poses() {
-    for (const JsonNode& pose : sheet_["poses"].members()) {
+    for (const JsonNode& pose : root_["poses"].members()) {
       auto& values = robot_.poses[pose.key];
       for_each_joint(
           pose, [&](const Description::Joint& joint, const JsonNode& value) { values[joint.name] = value.number(); });
@@ -168,19 +167,18 @@ class SheetReader {
   }
 
   void read_loads() {
-    if (sheet_["gravity"]) robot_.gravity = sheet_["gravity"].vec3();
-    if (sheet_["floating"]) robot_.floating = sheet_["floating"].flag();
-    const JsonNode payload = sheet_["payload"];
+    if (root_["gravity"]) robot_.gravity = root_["gravity"].vec3("m/s²");
+    if (root_["floating"]) robot_.floating = root_["floating"].flag();
+    const JsonNode payload = root_["payload"];
     if (!payload) return;
     Description::Payload& carried = robot_.payload.emplace();
-    if (const auto why = read_payload(payload.json, carried.body)) payload.refuse("{}", why->message);
-    if (!payload.json.is_object()) return;
-    payload.check_keys({"mass", "com", "inertia", "frame"});
+    carried.body = read_payload(payload);
+    if (!payload.is_object()) return;
     if (const JsonNode frame = payload["frame"]) carried.frame = frame_named(frame, frame.string());
   }
 
   const ModelFile& file_;
-  JsonNode sheet_;
+  JsonNode root_;
   const std::function<Description(const std::string&)>& load_;
   Description robot_;
   std::vector<std::string> coordinates_;
@@ -188,8 +186,8 @@ class SheetReader {
 
 }  // namespace
 
-Description read_sheet(const JsonFile& json, const std::function<Description(const std::string&)>& load) {
-  return SheetReader(json, load).run();
+Description read_json_model(const JsonFile& json, const std::function<Description(const std::string&)>& load) {
+  return JsonModelReader(json, load).run();
 }
 
 }  // namespace rkit

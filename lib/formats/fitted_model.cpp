@@ -1,0 +1,99 @@
+#include "formats/fitted_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+#include "base/strings.hpp"
+#include "formats/json_file.hpp"
+#include "formats/load.hpp"
+
+namespace rkit {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Whether the model is the file at `path`, or builds on it.
+bool builds_on(const std::string& model, const std::string& path) {
+  std::error_code error;
+  if (fs::equivalent(model, path, error)) return true;
+  if (!fs::is_regular_file(model, error)) return false;
+  ModelFile file(model);
+  if (!trim(file.text()).starts_with('{')) return false;
+  const JsonFile json(std::move(file));
+  std::vector<JsonNode> parts = json.root()["attach"].items();
+  parts.push_back(json.root());
+  for (const JsonNode& part : parts) {
+    for (const char* key : {"urdf", "mjcf", "sdf", "model"}) {
+      if (!part[key] || is_built_in(part[key].string())) continue;
+      if (builds_on(json.file.resolve(part[key].string()), path)) return true;
+    }
+  }
+  return false;
+}
+
+bool all_finite(std::span<const double> values) {
+  return std::ranges::all_of(values, [](double value) { return std::isfinite(value); });
+}
+
+// The payload is given in the named frame F, not in the tool T, so that the saved model needs no --tool.
+JsonValue payload_json(const Model& model, const FittedLoads& fit) {
+  const Pose X_FT = inverse(model.frames[model.find_frame(fit.tool.name)].X_BF) * fit.tool.X_BF;
+  const Mat3 inertia = rotate_symmetric(X_FT.R, fit.payload.inertia);
+  JsonValue rows = JsonValue::array();
+  for (int k = 0; k < 3; ++k) rows.children.push_back(JsonValue::of_numbers(to_array(inertia.column(k))));
+  JsonValue payload = JsonValue::object();
+  payload.add("frame", JsonValue::of_string(fit.tool.name));
+  payload.add("mass", JsonValue::of_number(fit.payload.mass));
+  payload.add("com", JsonValue::of_numbers(to_array(X_FT * fit.payload.com)));
+  payload.add("inertia", std::move(rows));
+  return payload;
+}
+
+// A leader's fitted friction includes that of the joints that mimic it, so theirs is set to 0.
+JsonValue per_joint_json(const Description& description, const Model& model, std::span<const double> values) {
+  JsonValue object = JsonValue::object();
+  for (int j = 0; j < model.size(); ++j) object.add(model.joints[j].name, JsonValue::of_number(values[j]));
+  for (const Description::Joint& joint : description.joints) {
+    if (joint.mimic && joint.type != Description::Type::fixed) object.add(joint.name, JsonValue::of_number(0));
+  }
+  return object;
+}
+
+}  // namespace
+
+std::string name_from_saved_model(const std::string& path, const std::string& source) {
+  if (is_built_in(source)) return source;
+  std::error_code error;
+  if (!fs::is_regular_file(source, error) || source.starts_with("/dev/fd/") || source == "/dev/stdin")
+    fatal("--save must name the model that it builds on, so -m must be a file or a built-in model, not {}", source);
+  if (builds_on(source, path))
+    fatal("--save would replace {}, which the fitted model builds on; choose another name", path);
+  // If the source is a symbolic link, it stays one: the files that it names are found from the link's folder.
+  const fs::path absolute = fs::canonical(fs::absolute(source).parent_path(), error) / fs::path(source).filename();
+  const bool has_no_folder = fs::exists(path, error) && !fs::is_regular_file(fs::symlink_status(path, error));
+  if (has_no_folder) return absolute;  // It is written through a pipe or a link.
+  const std::string relative = absolute.lexically_relative(fs::canonical(fs::absolute(path).parent_path(), error));
+  return is_built_in(relative) ? "./" + relative : relative;
+}
+
+bool FittedLoads::is_finite() const {
+  for (const Vec3& v : {payload.com, payload.inertia.x, payload.inertia.y, payload.inertia.z}) {
+    if (!all_finite(to_array(v))) return false;
+  }
+  return std::isfinite(payload.mass) && all_finite(damping) && all_finite(friction);
+}
+
+std::string fitted_model_text(const std::string& source, const Description& description, const Model& model,
+                              const FittedLoads& fit) {
+  JsonValue root = JsonValue::object();
+  root.add("model", JsonValue::of_string(source));
+  root.add("floating", JsonValue::of_flag(false));
+  root.add("gravity", JsonValue::of_numbers(to_array(model.gravity)));
+  root.add("payload", payload_json(model, fit));
+  root.add("damping", per_joint_json(description, model, fit.damping));
+  root.add("friction", per_joint_json(description, model, fit.friction));
+  return print_json_file(root);
+}
+
+}  // namespace rkit
