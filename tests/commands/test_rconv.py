@@ -41,8 +41,63 @@ class FromCsv(Case):
         self.assertEqual([r["error"]["line"] for r in out if "error" in r], [4, 6, 8, 9])
         self.assertEqual(out[1]["error"]["input"], '1,"open')
 
-    def test_a_time_must_be_a_number(self):
-        self.assertEqual(self.codes("rconv from-csv", "time,x\nsoon,1\n1,2\n2,3\n"), ["bad_value", None, None])
+    def test_text_among_times_is_refused_by_a_verb_that_needs_the_time(self):
+        given = "time,q_0\nsoon,1\n1,2\n2,3\n"
+        self.assertEqual(self.records("rconv from-csv", given)[0], {"t": "soon", "q": [1]})
+        self.assertEqual(self.codes("rconv from-csv | rsmooth lowpass --cutoff 1", given), ["bad_value", None, None])
+
+    def test_an_empty_cell_does_not_shorten_one_of_our_lists(self):
+        for head, options, expected in (
+                ("pos_0,pos_1,pos_2", "", {"pos": [1, 2, None]}),
+                ("frames.L.pos_0,frames.L.pos_1,frames.L.pos_2", "", {"frames": {"L": {"pos": [1, 2, None]}}}),
+                ("a_0,a_1,a_2", "--rename a=q", {"q": [1, 2, None]}),
+                ("joint1,joint2,joint3", "-m planar:1,1,1", {"q": [1, 2, None]}),
+                ("tags_0,tags_1,tags_2", "", {"tags": [1, 2]})):
+            self.assertEqual(self.records(f"rconv from-csv {options}", f"n,{head}\n0,1,2,\n1,,,\n"),
+                             [{"n": 0} | expected, {"n": 1}])
+
+    def test_text_among_numbers_stays_text(self):
+        for text in ("#REF!", "#N/A", "n/a", "lost"):
+            out = self.records("rconv from-csv", f"x,q_0 [deg]\n1,2\n3,{text}\n{text},0\n")
+            self.assertEqual(out[1:], [{"x": 3, "q": [text]}, {"x": text, "q": [0]}])
+            self.assertEqual(self.stderr, "")
+        self.assertEqual(self.one("rconv from-csv", "x,y\n1,NaN\n"), {"x": 1, "y": None})
+
+    def test_text_that_would_pass_for_radians_fails_in_a_column_of_degrees(self):
+        given = "t,q_0 [deg]\n0,1\n1,'90\n2,pi/2\n3,[1]\n"
+        self.assertEqual(self.codes("rconv from-csv", given), [None] + ["bad_value"] * 3)
+
+    def test_times_in_milliseconds_warn(self):
+        def warnings(head, times):
+            self.write("log", f"{head},x\n" + "".join(f"{t},1\n" for t in times))
+            self.text("rconv from-csv log log")
+            return self.stderr.count("milliseconds")
+        for times in (range(523400, 523410), range(0, 100, 10), range(0, 80, 2), [1700000000123]):
+            self.assertEqual([warnings(head, times) for head in ("Time", "time [ms]", "time [s]")], [1, 0, 0], times)
+        for times in (range(40), range(0, 30, 5), range(1700000000, 1700000040), [523400 + k / 8 for k in range(40)]):
+            self.assertEqual(warnings("time", times), 0, times)
+
+    def test_joined_tables_are_read_each_by_its_header(self):
+        for second in ("b,a\n4,3\n", "a [mm],b\n3000,4\n", "a,c,b\n3,,4\n"):
+            self.assertEqual(self.records("rconv from-csv", "a,b\n1,2\n" + second),
+                             [{"a": 1, "b": 2}, {"a": 3, "b": 4}])
+            self.assertIn("stdin:3: the header changes", self.stderr)
+        self.text("rconv from-csv", "a,b\n1,2\nx,y\n4,3\n")
+        self.assertIn("stdin:3: this row looks like another header", self.stderr)
+        self.assertEqual(self.records("rconv from-csv", "a,b\nmm,mm\n1,2\n" * 2), [{"a": 0.001, "b": 0.002}] * 2)
+        self.assertEqual(self.stderr, "")
+
+    def test_a_second_decimal_mark_warns(self):
+        for table in ("n;x\n" + "1;2\n" * 250 + "1;1.234\n1;2,5\n", 'n,x\n1,1.5\n2,2.5\n3,"2,5"\n'):
+            self.text("rconv from-csv", table)
+            self.assertEqual(self.stderr.count("the decimal mark changes"), 1)
+        self.assertEqual(self.records("rconv from-csv", "n;x\n1;2,5\n2;1.234,5\n")[1]["x"], 1234.5)
+        self.assertEqual(self.stderr, "")
+
+    def test_rates_and_nested_columns_have_units_too(self):
+        head = '"dq_0 [deg/s]","dq_1 [mm/s]","ddq_0 [deg/s²]","frames.hand.rpy_0 [deg]"'
+        self.near(self.one("rconv from-csv", head + "\n180,500,360,90\n"),
+                  {"dq": [math.pi, 0.5], "ddq": [math.tau], "frames": {"hand": {"rpy": [math.pi / 2]}}})
 
     def test_an_oversized_row_is_skipped(self):
         log = "printf 't,x\\n0,1\\n1,'; head -c 70000000 /dev/zero | tr '\\0' x; printf '\\n2,3\\n'"
@@ -72,6 +127,11 @@ class ToCsv(Case):
         given += [{"J": [[1, 2], [3, 4]], "a.b": 1, "x_0": 2, "Q": [1], "d [mm]": 3, "stamp": 1700000000500000001},
                   {"mixed": 1, "list": [{"a": 1}, {"a": True}], "none": None, "empty": []}, {"mixed": [1, "a"]}]
         self.assertEqual(self.records("rconv to-csv | rconv from-csv", given), given)
+
+    def test_a_field_called_time_is_not_turned_into_t(self):
+        for record in ({"time": 4}, {"Time": 4, "x": 1}, {"__time": 4}, {"t": 1, "time": 4}, {"time": "noon"}):
+            self.assertEqual(self.records("rconv to-csv | rconv from-csv", [record]), [record])
+        self.assertEqual(self.text("rconv to-csv", [{"t": 1, "time": 4}]), "t,time\n1,4\n")
 
     def test_a_failed_record_keeps_its_row(self):
         self.assertEqual(self.codes("rconv to-csv | rconv from-csv", '{"a":1}\n{"a":\n{"a":2}\n'),

@@ -17,14 +17,15 @@ std::string convert(std::string_view input, std::size_t piece) {
   };
   csv::Options options;
   options.joints = {"a", "b"};
+  options.is_own_list = [](std::string_view name) { return name == "q"; };
   std::string result;
   try {
     csv::Reader reader(feed, options, "fuzz.csv");
     long line = 0;
-    for (Text json; reader.next(json); line = reader.line()) {
-      if (reader.line() <= line || (!is_json(json.view()) && json.size() < 400))
-        std::abort();  // A longer one may nest too deep.
-      result += fmt::format("{} {} {}\n", reader.line(), json.view(), reader.original());
+    for (csv::RowRecord row; reader.next(row); line = row.line) {
+      const bool may_nest_too_deep = row.json.size() >= 400;
+      if (row.line <= line || (!is_json(row.json.view()) && !may_nest_too_deep)) std::abort();
+      result += fmt::format("{} {} {}\n", row.line, row.json.view(), row.original);
     }
   } catch (const Fatal& refusal) {
     result += refusal.what();

@@ -1,7 +1,7 @@
 #include "csv_cell.hpp"
 
 #include <algorithm>
-#include <array>
+#include <initializer_list>
 
 #include "base/strings.hpp"
 #include "stream/json_string.hpp"
@@ -26,8 +26,17 @@ bool take_group_mark(std::string_view& text, char decimal) {
   return take(text, decimal == '.' ? "," : ".") || take(text, "\u00A0") || take(text, "\u202F") || take(text, "'");
 }
 
+// With or without a sign, in any case.
+bool is_one_of(std::string_view cell, std::initializer_list<std::string_view> words) {
+  constexpr std::size_t kLongestWord = 8;
+  if (!take(cell, "-")) take(cell, "+");
+  return cell.size() <= kLongestWord && std::ranges::find(words, lower_case(cell)) != words.end();
+}
+
+bool is_not_finite(std::string_view cell) { return is_one_of(cell, {"nan", "inf", "infinity", ".nan"}); }
+
 std::optional<std::string> literal_json(std::string_view cell) {
-  if (is_no_number(cell)) return "null";
+  if (is_not_finite(cell)) return "null";
   if (cell.size() <= 5) {
     std::string word = lower_case(cell);
     if (word == "true" || word == "false" || word == "null") return word;
@@ -40,8 +49,8 @@ bool needs_guard(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of('\''), text.size()));
   if (text.starts_with('\t') || text.starts_with('\r')) return true;
   text = trim(text);
-  return text.empty() || std::string_view("=+-@").find(text.front()) != std::string_view::npos || is_number(text) ||
-         literal_json(text);
+  const bool starts_a_formula = text.find_first_of("=+-@") == 0;
+  return starts_a_formula || !is_word(text);
 }
 
 }  // namespace
@@ -75,7 +84,12 @@ std::optional<std::string> number_json(std::string_view cell, char decimal) {
   if (whole.empty() && fraction.empty()) return std::nullopt;
   if (!fraction.empty()) json.append(".").append(fraction);
   if (take(cell, "e") || take(cell, "E")) {
-    json += !take(cell, "+") && take(cell, "-") ? "e-" : "e";
+    json += 'e';
+    if (take(cell, "-")) {
+      json += '-';
+    } else {
+      take(cell, "+");
+    }
     const std::string_view exponent = take_digits(cell);
     if (exponent.empty()) return std::nullopt;
     json += exponent;
@@ -86,10 +100,11 @@ std::optional<std::string> number_json(std::string_view cell, char decimal) {
 bool is_number(std::string_view cell) { return number_json(cell, '.') || number_json(cell, ','); }
 
 bool is_no_number(std::string_view cell) {
-  static constexpr std::array<std::string_view, 11> kWords{"#div/0!", "#value!",  "#ref!", "#num!", "#name?", "nan",
-                                                           "inf",     "infinity", "n/a",   "#n/a",  ".nan"};
-  if (!take(cell, "-")) take(cell, "+");
-  return cell.size() <= 8 && std::find(kWords.begin(), kWords.end(), lower_case(cell)) != kWords.end();
+  return is_not_finite(cell) || is_one_of(cell, {"#div/0!", "#value!", "#ref!", "#num!", "#name?", "#n/a", "n/a"});
+}
+
+bool is_word(std::string_view cell) {
+  return !cell.empty() && !is_number(cell) && !is_no_number(cell) && !literal_json(cell);
 }
 
 std::string other_json(std::string_view cell) {
@@ -97,7 +112,7 @@ std::string other_json(std::string_view cell) {
   return literal ? std::move(*literal) : json_string(unguard(cell));
 }
 
-std::string guard(std::string_view text) { return std::string(needs_guard(text) ? 1 : 0, '\'').append(text); }
+std::string guard(std::string_view text) { return (needs_guard(text) ? "'" : "") + std::string(text); }
 
 std::string_view unguard(std::string_view cell) {
   return cell.starts_with('\'') && needs_guard(cell) ? cell.substr(1) : cell;

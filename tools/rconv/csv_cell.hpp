@@ -12,10 +12,12 @@ namespace rkit::csv {
 std::optional<std::string> number_json(std::string_view cell, char decimal);
 /// Whether it is a number under either mark.
 bool is_number(std::string_view cell);
-/// "nan", "inf", "#N/A" and the like.
+/// What stands where a number could not be had: "nan", "inf", "#N/A" and the like.
 bool is_no_number(std::string_view cell);
+/// Whether it could name a column: it is none of those, nor empty, nor a JSON value.
+bool is_word(std::string_view cell);
 
-/// The JSON of a cell that is no number.
+/// The JSON of a cell that is no number: null for "nan" and "inf", a JSON value as it is, and else a string.
 std::string other_json(std::string_view cell);
 
 /// Puts ' before text that a spreadsheet would run, or that would be read back as something else.

@@ -51,31 +51,36 @@ struct Guess {
   char separator = 0;
   long line = 0;
   long fitting = 0;  // The rows below it that are as wide.
+  std::size_t width = 0;
 };
 
-// The header is the row of words that most rows fit. Of two such rows above numbers, the first is a title.
-Guess guess_header(const Rows& rows, char separator) {
+// Whether a row of names directly above the numbers is the header, and the row chosen so far only a title.
+bool displaces_title(const Row& row, long fitting, const Guess& title) {
+  const bool is_next = row.filled() == title.width && fitting + 1 == title.fitting;
+  return is_next && fitting > 1 && !is_units_row(row) && std::ranges::all_of(row.cells, is_word);
+}
+
+// The header is the row of words that most of the rows below it fit.
+Guess guess_header(std::span<const Row> rows, char separator) {
   Guess best;
-  std::size_t best_width = 0;
-  const auto numeric = static_cast<std::size_t>(std::count_if(rows.begin(), rows.end(), has_number));
+  const auto rows_with_numbers = std::ranges::count_if(rows, has_number);
   for (std::size_t i = 0; i < std::min(rows.size(), kMostTitleRows); ++i) {
-    const std::size_t width = rows[i].filled();
-    if (numbers_in(rows[i]) > 1 && best.fitting > 0) break;
-    if ((width < 2 && separator != kOneColumn) || has_number(rows[i]) || (i > 0 && numeric == 0)) continue;
-    const auto fits = [&](const Row& row) { return row.cells.size() >= width && row.filled() <= width; };
-    const auto below = std::span(rows).subspan(i + 1);
-    const long fitting = std::count_if(below.begin(), below.end(), fits);
-    if (std::count_if(rows.begin(), rows.begin() + static_cast<long>(i),
-                      [&](const Row& row) { return row.filled() == width && has_number(row); }) > fitting) {
-      break;
-    }
-    const auto is_name = [](const std::string& cell) { return other_json(cell).starts_with('"') && !cell.empty(); };
-    const bool under_title = width == best_width && fitting + 1 == best.fitting && fitting > 1 &&
-                             numeric == below.size() && !is_units_row(rows[i]) &&
-                             std::all_of(rows[i].cells.begin(), rows[i].cells.end(), is_name);
-    if (fitting <= best.fitting && !under_title) continue;
-    best = {separator, rows[i].line, fitting};
-    best_width = width;
+    const Row& row = rows[i];
+    const std::size_t width = row.filled();
+    const bool data_have_begun = numbers_in(row) > 1 && best.fitting > 0;
+    if (data_have_begun) break;
+    const bool too_narrow = width < 2 && separator != kOneColumn;
+    const bool in_table_of_words = i > 0 && rows_with_numbers == 0;  // Nothing sets a later row apart from the first.
+    if (too_narrow || in_table_of_words || has_number(row)) continue;
+
+    const std::span<const Row> above = rows.first(i), below = rows.subspan(i + 1);
+    const auto fits = [&](const Row& other) { return other.cells.size() >= width && other.filled() <= width; };
+    const auto is_data = [&](const Row& other) { return other.filled() == width && has_number(other); };
+    const long fitting = std::ranges::count_if(below, fits);
+    if (std::ranges::count_if(above, is_data) > fitting) break;
+    const bool all_numbers_are_below = rows_with_numbers == std::ssize(below);
+    if (fitting > best.fitting || (all_numbers_are_below && displaces_title(row, fitting, best)))
+      best = {.separator = separator, .line = row.line, .fitting = fitting, .width = width};
   }
   return best;
 }
@@ -127,13 +132,14 @@ char find_decimal(const Rows& rows, const Dialect& dialect) {
 }
 
 void count_numbers(const Rows& rows, Dialect& dialect) {
-  dialect.number_leads.resize(dialect.header.size());
+  std::vector<long> leads(dialect.header.size());  // By how many a column's numbers outnumber its texts.
   for (const Row& row : rows) {
     if (row.line <= dialect.skipped_lines) continue;
     for (std::size_t i = 0; i < std::min(row.cells.size(), dialect.header.size()); ++i) {
-      if (!row.cells[i].empty()) dialect.number_leads[i] += is_number(row.cells[i]) ? 1 : -1;
+      if (!row.cells[i].empty()) leads[i] += is_number(row.cells[i]) ? 1 : -1;
     }
   }
+  for (const long lead : leads) dialect.mostly_numbers.push_back(lead > 0);
 }
 
 void take_header(const Rows& rows, Dialect& dialect, const std::string& file) {
@@ -145,7 +151,8 @@ void take_header(const Rows& rows, Dialect& dialect, const std::string& file) {
     if (dialect.header[0].starts_with("# ")) dialect.header[0].erase(0, 2);
   }
   dialect.skipped_lines = row->line;
-  if (rows.end() - ++row > 1 && is_units_row(*row) && has_number(row[1])) {
+  ++row;
+  if (rows.end() - row > 1 && is_units_row(*row) && has_number(row[1])) {
     dialect.units = row->cells;
     dialect.skipped_lines = row->line;
   }
@@ -157,15 +164,16 @@ Dialect sniff(std::string_view sample, Dialect given, const std::string& file) {
   Dialect dialect = std::move(given);
   const std::string_view start = trim(sample).substr(0, 256);
   if (start.starts_with("PK\3\4") || start.find('\0') != std::string_view::npos) {
-    fatal("{}:1: this is not text; save a spreadsheet as CSV first", file);
+    fatal("{}:1: this is not UTF-8 text; save a spreadsheet as CSV first, and UTF-16 with a byte-order mark", file);
   }
   if (start.starts_with("{\"")) fatal("{}:1: this is JSON, not CSV; `rconv to-csv` goes the other way", file);
   if (sample.size() > 4 && lower_case(sample.substr(0, 4)) == "sep=") {
     if (dialect.separator == 0) dialect.separator = sample[4];
     dialect.skipped_lines = 1;
   }
-  if (rows_of(sample, ',').empty() && sample.size() < kMaxColumns && sample.find('"') == std::string_view::npos)
-    return {};
+  // Broken rows are left out of `rows_of`, and only a quote or a great length can break one.
+  const bool may_be_broken = sample.size() >= kMaxColumns || sample.find('"') != std::string_view::npos;
+  if (!may_be_broken && rows_of(sample, ',').empty()) return {};
 
   if (dialect.header.empty() && dialect.header_line == 0) {
     const char separator =

@@ -15,10 +15,10 @@ struct Dialect {
   char decimal = 0;  ///< Stays 0 if no number shows it.
   long header_line = 0;
   std::vector<std::string> header;
-  std::vector<std::string> units;  ///< From a row under the header, if there is one.
-  std::vector<long> number_leads;  ///< By how many the numbers of each column outnumber its texts.
-  long skipped_lines = 0;          ///< Data start after this line.
-  bool ros2 = false;               ///< A JointState follows the columns of `header`.
+  std::vector<std::string> units;    ///< From a row under the header, if there is one.
+  std::vector<bool> mostly_numbers;  ///< Per column, in the first lines.
+  long skipped_lines = 0;            ///< Data start after this line.
+  bool ros2 = false;                 ///< A JointState follows the columns of `header`.
 };
 
 /// Completes `given`. The header is empty if the file is. Throws Fatal if there is none to be found.

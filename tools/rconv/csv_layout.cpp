@@ -9,6 +9,39 @@
 #include "csv_cell.hpp"
 
 namespace rkit::csv {
+namespace {
+
+// The path that a field has once --rename has acted.
+const std::string& renamed(const std::string& path, const Options& options) {
+  for (const auto& [from, to] : options.renames) {
+    if (from == path) return to;
+  }
+  return path;
+}
+
+// rkit's own fields stand at the top level, in the payload, and in each entry of frames.
+bool is_own_list(std::string_view path, const Options& options) {
+  if (path.starts_with("frames.") || path.starts_with("payload.")) path.remove_prefix(path.rfind('.') + 1);
+  return options.is_own_list(path);
+}
+
+void keep_length(Node& list) {
+  list.keeps_length = true;
+  for (Node& item : list.children) keep_length(item);
+}
+
+void mark_own_lists(Node& object, const std::string& prefix, const Options& options) {
+  for (Node& member : object.children) {
+    const std::string path = prefix + member.name;
+    if (!member.is_list) {
+      mark_own_lists(member, path + '.', options);
+    } else if (is_own_list(renamed(path, options), options)) {
+      keep_length(member);
+    }
+  }
+}
+
+}  // namespace
 
 Layout::Layout(const Dialect& dialect, const Options& options, const std::string& where)
     : has_joint_state(dialect.ros2) {
@@ -30,13 +63,14 @@ Layout::Layout(const Dialect& dialect, const Options& options, const std::string
     }
   }
   root = nest(names);
+  mark_own_lists(root, "", options);
   numeric.resize(names.size());
   find_joints(options.joints);
   for (const std::string& field : options.degrees) convert(field, "deg", options, where);
   for (const std::string& field : options.millimetres) convert(field, "mm", options, where);
   find_clocks(options, rostopic);
   for (const Clock& clock : clocks) {  // A column of dates is passed on as text.
-    if (dialect.number_leads[clock.column] > 0) numeric[clock.column] = true;
+    if (dialect.mostly_numbers[clock.column]) numeric[clock.column] = true;
   }
   for (std::size_t i = 0; i < names.size(); ++i) numeric[i] = numeric[i] || factors[i] != 0;
 }
@@ -78,14 +112,17 @@ void Layout::find_joints(const std::vector<std::string>& joints) {
       if (column != columns.end()) found.push_back(column->second);
     }
     if (found.size() < joints.size()) continue;
-    for (const int column : found) numeric[column] = true;
+    for (const int column : found) {
+      numeric[column] = true;
+      has_topics |= lower_case(names[column]).ends_with(fmt::format("/{}", kStateLists[list]));
+    }
     joint_columns[list] = std::move(found);
   }
 }
 
 void Layout::find_clocks(const Options& options, bool rostopic) {
   const auto is_renamed = [&](const std::string& name) {
-    return std::any_of(options.renames.begin(), options.renames.end(), [&](const auto& r) { return r.first == name; });
+    return std::ranges::any_of(options.renames, [&](const auto& rename) { return rename.first == name; });
   };
   if (index_of(names, "t") >= 0) return;
   std::vector<std::string> plain;
@@ -99,12 +136,12 @@ void Layout::find_clocks(const Options& options, bool rostopic) {
   const auto only = [&](std::string_view name) {
     return std::count(plain.begin(), plain.end(), name) == 1 ? index_of(plain, name) : -1;
   };
-  clocks = {{only("header.stamp"), -1, true, rostopic},
-            {only("header.stamp.sec"), only("header.stamp.nanosec"), true},
-            {only("header.stamp.secs"), only("header.stamp.nsecs"), true},
-            {only("time")},
-            {only("__time")},
-            {only("%time"), -1, true, true}};
+  clocks = {{.column = only("header.stamp"), .is_stamp = true, .in_nanoseconds = rostopic},
+            {.column = only("header.stamp.sec"), .nanoseconds = only("header.stamp.nanosec"), .is_stamp = true},
+            {.column = only("header.stamp.secs"), .nanoseconds = only("header.stamp.nsecs"), .is_stamp = true},
+            {.column = only("time")},
+            {.column = only("__time")},
+            {.column = only("%time"), .is_stamp = true, .in_nanoseconds = true}};
   std::erase_if(clocks, [](const Clock& clock) { return clock.column < 0; });
 }
 

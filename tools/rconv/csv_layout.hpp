@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -21,6 +22,9 @@ struct Options {
   std::vector<std::string> joints;
   std::vector<std::string> degrees, millimetres;  ///< Fields, by their names before or after `renames`.
   std::vector<std::pair<std::string, std::string>> renames;
+  /// Whether a name is that of one of rkit's own list fields, such as q or pos. Those keep their length: an empty
+  /// cell is null in its place. Any other list ends at its last item.
+  std::function<bool(std::string_view)> is_own_list = [](std::string_view /*name*/) { return false; };
 };
 
 struct Layout {
@@ -37,12 +41,13 @@ struct Layout {
 
   std::vector<std::string> names;
   std::vector<double> factors;  ///< To SI; 0 for a column without a unit.
-  std::vector<bool> numeric;    ///< Text there is a mistake.
+  std::vector<bool> numeric;    ///< Whether it is known to be a column of numbers.
   Node root;
   std::vector<Clock> clocks;                      ///< The best first.
   std::array<std::vector<int>, 3> joint_columns;  ///< Of each of kStateFields, in the model's order; or none.
-  bool has_joint_state = false;                   ///< One follows the columns of `names`, in a width of its own.
-  std::vector<int> state_lists{0, 1, 2};          ///< Which of kStateLists it has.
+  bool has_topics = false;                ///< The joints' columns end in JOINT/position, so a row may be of any topic.
+  bool has_joint_state = false;           ///< One follows the columns of `names`, in a width of its own.
+  std::vector<int> state_lists{0, 1, 2};  ///< Which of kStateLists it has.
   std::array<double, 3> state_factors{};
 
  private:

@@ -33,15 +33,19 @@ std::optional<Indexed> split_index(std::string_view name) {
 }
 
 std::size_t find_dot(std::string_view name) {
-  for (std::size_t i = 0; i + 1 < name.size(); i += name[i] == '\\' ? 2 : 1) {
+  for (std::size_t i = 0; i + 1 < name.size(); ++i) {
     if (name[i] == '.' && i > 0 && name[i + 1] != ' ') return i;
+    if (name[i] == '\\') ++i;
   }
   return kNone;
 }
 
 std::string unescape_key(std::string_view name) {
   std::string key;
-  for (std::size_t i = 0; i < name.size(); ++i) key += name[name[i] == '\\' && i + 1 < name.size() ? ++i : i];
+  for (std::size_t i = 0; i < name.size(); ++i) {
+    if (name[i] == '\\' && i + 1 < name.size()) ++i;
+    key += name[i];
+  }
   return key;
 }
 
@@ -64,7 +68,7 @@ bool join_lists(std::vector<Node>& nodes) {
   for (const auto& [stem, items] : stems) {
     std::size_t next = 0;
     if (!std::all_of(items.begin(), items.end(), [&](const auto& item) { return item.first == next++; })) continue;
-    Node list{stem, -1, true};
+    Node list{.name = stem, .is_list = true};
     for (const auto& [index, place] : items) {
       list.children.push_back(std::move(nodes[place]));
       gone[place] = index > 0;
@@ -96,12 +100,14 @@ void nest_members(Node& object, int level) {
     members[place->second].children.push_back({leaf.name.substr(dot + 1), leaf.column});
   }
   for (const auto& [name, place] : places) nest_members(members[place], level + 1);
-  for (int pass = 0; pass < kMostLevels && join_lists(members);) ++pass;
+  for (int depth = 0; depth < kMostLevels; ++depth) {  // J_0_1 is a list in a list.
+    if (!join_lists(members)) break;
+  }
   for (Node& member : members) member.name = unescape_key(member.name);
   object.children = std::move(members);
 }
 
-// Appends nothing, and returns false, if all its cells are empty. A list ends at its last item that is there.
+// Appends nothing, and returns false, if all its cells are empty.
 bool append_value(Text& out, const Node& node, const std::vector<std::string>& values) {
   const std::size_t start = out.size();
   if (node.column >= 0) {
@@ -116,7 +122,8 @@ bool append_value(Text& out, const Node& node, const std::vector<std::string>& v
       out += there ? "," : "null,";
       if (there) end = out.size();
     }
-    out.shrink(end);
+    const bool has_items = end > start + 1;
+    if (!has_items || !node.keeps_length) out.shrink(end);
   } else {
     append_members(out, node, values);
   }
@@ -161,11 +168,14 @@ std::string usual_name(std::string_view name) {
   return usual ? plain : std::string(name);
 }
 
+bool is_read_as_time(std::string_view name) { return lower_case(name) == "time" || lower_case(name) == "__time"; }
+
 std::string escape_key(std::string_view key) {
   std::string name;
   for (const char c : key) {
-    if (c == '\\' || c == '.' || c == '[' || c == '(' || (name.empty() && (c == ' ' || c == '#' || c == '%')))
-      name += '\\';
+    const bool always_special = c == '\\' || c == '.' || c == '[' || c == '(';
+    const bool special_in_front = c == ' ' || c == '#' || c == '%';
+    if (always_special || (name.empty() && special_in_front)) name += '\\';
     name += c;
   }
   if (const auto item = split_index(name)) name.insert(item->stem.size(), 1, '\\');

@@ -17,6 +17,9 @@ std::optional<double> take_unit(std::string& name);
 
 /// The name of one of the usual fields as rkit spells it ("Q 0" gives "q_0"); any other name as it is.
 std::string usual_name(std::string_view name);
+/// Whether the numbers in a column of this name become t, if the table has no column t. A backslash in front of the
+/// name prevents that.
+bool is_read_as_time(std::string_view name);
 /// A key as part of a column's name, written so that it is read back as it is.
 std::string escape_key(std::string_view key);
 
@@ -25,6 +28,7 @@ struct Node {
   std::string name;
   int column = -1;
   bool is_list = false;
+  bool keeps_length = false;  ///< Empty cells at the end of the list are null, and do not shorten it.
   std::vector<Node> children = {};
 };
 

@@ -5,8 +5,10 @@
 #include <map>
 #include <span>
 
+#include "base/log.hpp"
 #include "base/number.hpp"
 #include "base/strings.hpp"
+#include "base/units.hpp"
 #include "csv_cell.hpp"
 #include "stream/json_string.hpp"
 
@@ -25,88 +27,114 @@ void append_list(Text& json, std::string_view name, std::span<const std::string>
   json += fmt::format("\"{}\":[{}],", name, join(items, ","));
 }
 
-// Appends the chosen values as a list, if all are there.
-bool append_whole(Text& json, std::string_view name, std::span<const std::string> values, std::span<const int> chosen) {
+std::vector<std::string> pick(std::span<const std::string> values, std::span<const int> chosen) {
   std::vector<std::string> items;
-  for (const int i : chosen) items.push_back(values[i]);
-  if (items.empty() || std::any_of(items.begin(), items.end(), is_missing)) return false;
-  append_list(json, name, items);
-  return true;
+  items.reserve(chosen.size());
+  for (const int i : chosen) items.push_back(values[i].empty() ? "null" : values[i]);
+  return items;
+}
+
+bool is_whole(std::span<const std::string> items) { return !items.empty() && std::ranges::none_of(items, is_missing); }
+
+// Whether a verb would take this text for a number in SI, as it does "90" and "pi/2".
+bool passes_for_a_number(std::string_view text) {
+  try {
+    parse_quantity(text, "");
+    return true;
+  } catch (const Fatal&) {
+    return false;
+  }
 }
 
 }  // namespace
 
-Reader::Reader(Feed feed, Options options, const std::string& file)
-    : options_(std::move(options)),
+Reader::Reader(Feed feed, Options options, std::string file)
+    : file_(std::move(file)),
+      options_(std::move(options)),
       rows_(std::move(feed)),
-      dialect_(sniff(rows_.sample(), options_.dialect, file)),
+      dialect_(sniff(rows_.sample(), options_.dialect, file_)),
       layout_(dialect_, dialect_.header.empty() ? Options() : options_,
-              fmt::format("{}:{}", file, std::max(dialect_.header_line, 1L))),
-      values_(layout_.names.size()) {}
+              fmt::format("{}:{}", file_, std::max(dialect_.header_line, 1L))),
+      numbers_(options_.dialect.decimal, dialect_) {}
+
+std::string Reader::where() const { return fmt::format("{}:{}", file_, row_.line); }
 
 void Reader::fail(Failure why) {
   if (!row_.failure) row_.failure = std::move(why);
 }
 
-// A mark is never taken to group thousands on a guess, for the mistake would be a factor of 1000.
-std::optional<std::string> Reader::number(std::string_view cell, std::string_view column) {
-  if (options_.dialect.decimal != 0) return number_json(cell, options_.dialect.decimal);
-  std::optional<std::string> point = number_json(cell, '.');
-  if (cell.find_first_of(".,") == std::string_view::npos) return point;
-  const bool has_comma = cell.find(',') != std::string_view::npos;
-  if (point && !has_comma && dialect_.decimal != ',') return point;
-  std::optional<std::string> comma = number_json(cell, ',');
-  if (!point) return dialect_.decimal == '.' && dialect_.separator == ',' ? std::nullopt : comma;
-  if (!comma) return point;
-  if (has_comma && (dialect_.decimal == ',' || (dialect_.decimal == 0 && dialect_.separator == ';'))) return comma;
-  fail(rkit::failure(Code::bad_value,
-                     R"("{}" in column "{}" may be {} or {}; say which with --decimal point or --decimal comma)", cell,
-                     excerpt(column), *point, *comma));
-  return point;
-}
-
-std::string Reader::value(std::string_view cell, std::string_view column, double factor, bool numeric) {
-  if (cell.empty()) return {};
-  std::optional<std::string> json = number(cell, column);
-  if (!json && numeric && std::all_of(cell.begin(), cell.end(), is_digit))
-    json = number(std::string(cell) + "e0", column);
-  if (!json) {
-    std::string other = other_json(cell);
-    if (numeric && other != "null") {
-      fail(rkit::failure(Code::bad_value, R"("{}" in column "{}" is not a number)", excerpt(cell), excerpt(column)));
-    }
-    return other;
-  }
-  if (factor == 0 || factor == 1) return std::move(*json);
-  const double result = scaled(parse_number(*json).value_or(HUGE_VAL), factor);
-  if (std::isfinite(result)) return number_text(result);
-  fail(rkit::failure(Code::bad_value, R"("{}" in column "{}" is too large)", excerpt(cell), excerpt(column)));
+// Text stays text, for the verb that needs a number to refuse. It fails here only if it would lose the column's unit.
+std::string Reader::text_json(std::string_view cell, const CellRule& rule) {
+  const bool among_numbers = rule.holds_numbers || (rule.index && header_watch_.has_had_numbers(*rule.index));
+  if (among_numbers && is_number(cell)) decimal_watch_.see(number_json(cell, '.') ? '.' : ',', cell, file_, row_.line);
+  std::string json = other_json(cell);
+  const bool is_scaled = rule.factor != 0 && rule.factor != 1;
+  if (!is_scaled || json == "null") return json;
+  if (json.starts_with('"') && !passes_for_a_number(unguard(cell))) return json;
+  fail(failure(Code::bad_value, R"("{}" in column "{}" is not a number)", excerpt(cell), excerpt(rule.column)));
   return {};
 }
 
+std::string Reader::cell_json(std::string_view cell, const CellRule& rule) {
+  if (cell.empty()) return {};
+  // Elsewhere "007" is a label.
+  if (rule.holds_numbers && std::ranges::all_of(cell, is_digit) && !is_number(cell))
+    return cell_json(std::string(cell) + "e0", rule);
+  auto [point, comma] = numbers_.read(cell);
+  if (!point && !comma) return text_json(cell, rule);
+  if (point && comma) {
+    fail(failure(Code::bad_value,
+                 R"("{}" in column "{}" may be {} or {}; say which with --decimal point or --decimal comma)", cell,
+                 excerpt(rule.column), *point, *comma));
+    return {};
+  }
+  decimal_watch_.see(point ? '.' : ',', cell, file_, row_.line);
+  if (rule.index) header_watch_.see_number(*rule.index);
+  std::string& json = point ? *point : *comma;
+  if (rule.factor == 0 || rule.factor == 1) return std::move(json);
+  const double result = scaled(parse_number(json).value_or(HUGE_VAL), rule.factor);
+  if (std::isfinite(result)) return number_text(result);
+  fail(failure(Code::bad_value, R"("{}" in column "{}" is too large)", excerpt(cell), excerpt(rule.column)));
+  return {};
+}
+
+// From the best clock that has a time in this row.
 void Reader::append_time(Text& json) {
   constexpr double kSurelyNanoseconds = 1e17;
-  std::optional<double> t;
+  std::string t;
   for (const Layout::Clock& clock : layout_.clocks) {
-    std::string& text = values_[clock.column];
-    std::optional<double> time = parse_number(text);
-    if (!time) continue;
-    if (layout_.factors[clock.column] == 0 && (clock.in_nanoseconds || *time > kSurelyNanoseconds)) {
-      time = parse_number(text + "e-9").value_or(*time / 1e9);  // One rounding, not two.
+    std::string& value = values_[clock.column];
+    std::optional<double> time = parse_number(value);
+    if (!time) {
+      // Text among times becomes t, so that a verb refuses the record and does not take it for one without a time.
+      if (!t.empty() || is_missing(value) || !layout_.numeric[clock.column]) continue;
+      t = clock.is_stamp ? value : std::exchange(value, {});
+      break;
+    }
+    const bool has_unit = layout_.factors[clock.column] != 0;
+    if (!has_unit && (clock.in_nanoseconds || *time > kSurelyNanoseconds)) {
+      time = parse_number(value + "e-9").value_or(*time / 1e9);  // One rounding, not two.
     } else if (!clock.is_stamp) {
-      text.clear();
+      if (!has_unit) time_watch_.see(*time, layout_.names[clock.column], file_);
+      value.clear();
     }
     if (clock.nanoseconds >= 0) *time += parse_number(values_[clock.nanoseconds]).value_or(0) / 1e9;
-    if (std::isfinite(*time)) t = time;
-    if (!clock.is_stamp || *time != 0) break;
+    if (std::isfinite(*time)) t = number_text(*time);
+    const bool is_unset_stamp = clock.is_stamp && *time == 0;
+    if (!is_unset_stamp) break;
   }
-  if (t) json += fmt::format("\"t\":{},", number_text(*t));
+  if (!t.empty()) json += fmt::format("\"t\":{},", t);
 }
 
 void Reader::append_joint_columns(Text& json) {
   for (std::size_t list = 0; list < kStateFields.size(); ++list) {
-    if (!append_whole(json, kStateFields[list], values_, layout_.joint_columns[list])) continue;
-    for (const int column : layout_.joint_columns[list]) values_[column].clear();
+    const std::vector<int>& columns = layout_.joint_columns[list];
+    const std::vector<std::string> items = pick(values_, columns);
+    // In a log of topics, a row with only some of the joints is another topic's message, and has no gaps.
+    const bool is_sample = layout_.has_topics ? is_whole(items) : !std::ranges::all_of(items, is_missing);
+    if (!is_sample) continue;
+    append_list(json, kStateFields[list], items);
+    for (const int column : columns) values_[column].clear();
   }
 }
 
@@ -118,8 +146,8 @@ void Reader::append_joint_state(Text& json) {
   const auto count = static_cast<std::size_t>(std::find_if(cells.begin(), cells.end(), is_value) - cells.begin());
   if (cells.empty()) return;
   if (count == 0 || cells.size() % count != 0 || cells.size() / count > 1 + kStateLists.size()) {
-    return fail(rkit::failure(Code::parse, "the row has {} but {}", count_of(count, "joint name"),
-                              count_of(cells.size() - count, "value")));
+    return fail(failure(Code::parse, "the row has {} but {}", count_of(count, "joint name"),
+                        count_of(cells.size() - count, "value")));
   }
   std::map<std::string, int> places;
   std::vector<std::string> items;
@@ -137,28 +165,34 @@ void Reader::append_joint_state(Text& json) {
   const std::size_t lists = cells.size() / count - 1;
   for (std::size_t k = 0; k < lists; ++k) {
     const std::size_t list = lists == layout_.state_lists.size() ? layout_.state_lists[k] : k;
+    const CellRule rule{.column = kStateLists[list], .factor = layout_.state_factors[list], .holds_numbers = true};
     for (std::size_t i = 0; i < count; ++i) {
-      items[i] = value(cells[(k + 1) * count + i], kStateLists[list], layout_.state_factors[list], true);
+      items[i] = cell_json(cells[(k + 1) * count + i], rule);
       if (items[i].empty()) items[i] = "null";
     }
-    const bool whole = append_whole(json, kStateFields[list], items, order);
+    const std::vector<std::string> chosen = pick(items, order);
+    const bool whole = is_whole(chosen);
+    if (whole) append_list(json, kStateFields[list], chosen);
     if (std::all_of(items.begin(), items.end(), is_missing)) continue;
     if (has_others) {
       append_list(json, kStateLists[list], items);
     } else if (!whole) {
-      fail(rkit::failure(Code::bad_value, "some joints have no {}", kStateLists[list]));
+      fail(failure(Code::bad_value, "some joints have no {}", kStateLists[list]));
     }
   }
 }
 
 void Reader::convert(Text& json) {
-  const std::size_t width = values_.size();
+  const std::size_t width = layout_.names.size();
   if (row_.cells.size() < width || (row_.filled() > width && !layout_.has_joint_state)) {
-    return fail(rkit::failure(Code::parse, "the row has {}, but the header has {}", count_of(row_.cells.size(), "cell"),
-                              dialect_.header.size()));
+    return fail(failure(Code::parse, "the row has {}, but the header has {}", count_of(row_.cells.size(), "cell"),
+                        dialect_.header.size()));
   }
+  values_.resize(width);
   for (std::size_t i = 0; i < width; ++i) {
-    values_[i] = value(row_.cells[i], layout_.names[i], layout_.factors[i], layout_.numeric[i]);
+    const CellRule rule{
+        .column = layout_.names[i], .factor = layout_.factors[i], .holds_numbers = layout_.numeric[i], .index = i};
+    values_[i] = cell_json(row_.cells[i], rule);
   }
   append_time(json);
   append_joint_columns(json);
@@ -166,22 +200,54 @@ void Reader::convert(Text& json) {
   append_members(json, layout_.root, values_);
 }
 
-// Not a title, a comment, or the header again, as in files that were joined.
-bool Reader::is_data() const {
-  if (row_.line <= dialect_.skipped_lines) return false;
-  if (original().starts_with("# ") || (original().starts_with('#') && row_.cells.size() < values_.size())) return false;
-  return values_.size() == 1 || row_.cells != dialect_.header;
+bool Reader::is_comment_or_title() const {
+  if (row_.line <= dialect_.skipped_lines) return true;
+  const std::string_view text = rows_.original();
+  return text.starts_with("# ") || (text.starts_with('#') && row_.cells.size() < layout_.names.size());
 }
 
-bool Reader::next(Text& json) {
+// Files that were joined have a header each. Says whether this row is one, and if so reads on by it.
+bool Reader::take_as_header() {
+  if (row_.failure) return false;
+  const bool repeats = row_.cells == dialect_.header || row_.cells == dialect_.units;
+  if (repeats && layout_.names.size() > 1) return true;
+  const HeaderWatch::Verdict verdict = header_watch_.judge(row_, dialect_.header);
+  if (verdict == HeaderWatch::Verdict::data) return false;
+  if (repeats) return true;
+
+  // Names from --columns, a row of units and the lists of a JointState all belong to the first header.
+  const bool stands_alone = options_.dialect.header.empty() && dialect_.units.empty() && !layout_.has_joint_state;
+  if (verdict == HeaderWatch::Verdict::perhaps_header || !stands_alone) {
+    static log::Once once;
+    if (once.first_time()) {
+      log::warn(where() +
+                ": this row looks like another header, but the columns keep their names; "
+                "if tables were joined, convert each by itself");
+    }
+    return false;
+  }
+  static log::Once once;
+  if (once.first_time()) log::warn(where() + ": the header changes here, and the rows below are read by the new one");
+  dialect_.header.assign(row_.cells.begin(), row_.cells.begin() + static_cast<long>(row_.filled()));
+  dialect_.mostly_numbers.assign(dialect_.header.size(), true);
+  layout_ = Layout(dialect_, options_, where());
+  header_watch_ = {};
+  return true;
+}
+
+bool Reader::next(RowRecord& record) {
   do {
     if (!rows_.next(dialect_.separator, row_)) return false;
-  } while (!is_data());
+  } while (is_comment_or_title() || take_as_header());
+  Text& json = record.json;
   json = "{";
   if (!row_.failure) convert(json);
-  json.shrink(row_.failure ? 1 : std::max<std::size_t>(json.size() - 1, 1));
+  if (json.view().ends_with(',')) json.shrink(json.size() - 1);
   json += '}';
   json.seal();
+  record.line = row_.line;
+  record.failure = row_.failure;
+  record.original = rows_.original();
   return true;
 }
 

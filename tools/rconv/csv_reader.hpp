@@ -1,4 +1,4 @@
-// Turns a CSV file into JSON records, a row at a time.
+// Turns a CSV file into JSON records, a row at a time. It knows nothing of verbs or runners.
 #pragma once
 
 #include <optional>
@@ -7,39 +7,61 @@
 #include <vector>
 
 #include "csv_layout.hpp"
+#include "csv_numbers.hpp"
 #include "csv_rows.hpp"
+#include "csv_watch.hpp"
 
 namespace rkit::csv {
+
+/// One row as a record, or as the reason why it is none.
+struct RowRecord {
+  long line = 0;
+  /// A sealed JSON object. That of a failed row has the fields that could be read, so that its episode and time can
+  /// still count; it is "{}" if the cells did not fit the header.
+  Text json;
+  std::optional<Failure> failure;
+  std::string_view original;  ///< The row as it came. Valid until the next is read.
+};
 
 class Reader {
  public:
   /// Reads the start of the file. Throws Fatal if it cannot tell what the columns are.
-  Reader(Feed feed, Options options, const std::string& file);
+  Reader(Feed feed, Options options, std::string file);
 
-  /// Sets `json` to the next row's record, sealed; to "{}" if the row has failed. False at the end.
-  bool next(Text& json);
-
-  // These tell of the last row.
-  long line() const { return row_.line; }
-  const std::optional<Failure>& failure() const { return row_.failure; }
-  std::string_view original() const { return rows_.original(); }
+  /// False at the end of the file.
+  bool next(RowRecord& record);
 
  private:
-  bool is_data() const;
+  /// How the cells of a column are read.
+  struct CellRule {
+    std::string_view column;
+    double factor = 0;  ///< To SI; 0 without a unit.
+    bool holds_numbers = false;
+    std::optional<std::size_t> index{};  ///< In the header, if it is there.
+  };
+
+  bool is_comment_or_title() const;
+  bool take_as_header();
   void convert(Text& json);
-  std::optional<std::string> number(std::string_view cell, std::string_view column);
-  std::string value(std::string_view cell, std::string_view column, double factor, bool numeric);
+  std::string cell_json(std::string_view cell, const CellRule& rule);
+  std::string text_json(std::string_view cell, const CellRule& rule);
   void append_time(Text& json);
   void append_joint_columns(Text& json);
   void append_joint_state(Text& json);
+  std::string where() const;
   void fail(Failure why);
 
+  std::string file_;
   Options options_;
   RowReader rows_;
   Dialect dialect_;
   Layout layout_;
+  NumberReader numbers_;
+  DecimalWatch decimal_watch_;
+  TimeWatch time_watch_;
+  HeaderWatch header_watch_;
   Row row_;
-  std::vector<std::string> values_;
+  std::vector<std::string> values_;  // The JSON of each cell of the row; empty if it is empty, or has been moved.
 };
 
 }  // namespace rkit::csv

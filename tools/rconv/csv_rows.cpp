@@ -109,7 +109,10 @@ bool RowReader::next(char separator, Row& row) {
   do {
     const std::size_t last = std::exchange(start_, at_);
     while (is_break(peek(at_)) && at_ - start_ < kSampleBytes) ++at_;
-    for (std::size_t i = last; i < at_; ++i) line_ += buffer_[i] == '\n' || (buffer_[i] == '\r' && peek(i + 1) != '\n');
+    for (std::size_t i = last; i < at_; ++i) {
+      const bool ends_line = buffer_[i] == '\n' || (buffer_[i] == '\r' && peek(i + 1) != '\n');
+      if (ends_line) ++line_;
+    }
     if (at_ > buffer_.size() / 2) {
       buffer_ = std::string(buffer_.view().substr(at_));
       searched_ -= std::min(searched_, at_);

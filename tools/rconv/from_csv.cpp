@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include "base/log.hpp"
+#include "bind/fields.hpp"
 #include "bind/robot.hpp"
 #include "csv_reader.hpp"
 #include "verb/reader.hpp"
@@ -8,6 +9,12 @@
 
 namespace rkit {
 namespace {
+
+bool is_own_list(std::string_view name) {
+  return std::ranges::any_of(field::glossary(), [&](const Field& field) {
+    return field.name == name && (field.shape == Shape::labelled || field.shape == Shape::vector);
+  });
+}
 
 class FromCsv final : public Verb {
  public:
@@ -28,6 +35,7 @@ class FromCsv final : public Verb {
   void prepare(Interface& io) override {
     robot_.load(io);
     options_.joints = io.labels.names;
+    options_.is_own_list = is_own_list;
     options_.renames = io.settings.renames;
     for (const auto& [name, mark] :
          {std::pair{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}, {"bar", '|'}}) {
@@ -60,10 +68,11 @@ class FromCsv final : public Verb {
     chunk.file = &file.name();
     Record record(io);
     bool any = false, any_q = false;
-    while (!out.stopped() && reader.next(chunk.text)) {
-      chunk.first_line = reader.line();
+    for (csv::RowRecord row; !out.stopped() && reader.next(row);) {
+      chunk.text = row.failure ? "{}" : row.json.view();
+      chunk.first_line = row.line;
       RecordReader(io, nullptr, chunk).next(record);
-      if (const auto& why = reader.failure()) record.fail_unread(*why, reader.original());
+      if (row.failure) record.fail_unread(*row.failure, row.original);
       any |= !record.failed();
       any_q |= record.has_own(q_slot_);
       out.write(record);
@@ -92,7 +101,9 @@ VerbInfo from_csv_verb() {
       "turn a log or a spreadsheet into records",
       "The first 200 lines show the separator, the decimal mark and the header. Columns X_0, X_1... or X[0], X[1]... "
       "become the list X, and A.B an object; --rename acts after that. A unit in a header, such as [deg] or [mm], is "
-      "converted and dropped. An empty cell is left out. t comes from header.stamp, else time, __time or %time. With "
+      "converted and dropped. An empty cell is left out, but in one of rkit's own lists, such as q or pos, it is null "
+      "in its place unless all are empty. Text stays text, also among numbers. A later header with the same names in "
+      "another order is followed, with a warning. t comes from header.stamp, else time, __time or %time. With "
       "a model, columns named for its joints become q, and the joint states of rostopic echo -p, ros2 topic echo "
       "--csv and PlotJuggler become q, dq and tau.",
       {{"A spreadsheet with decimal commas and degrees",

@@ -15,7 +15,7 @@ constexpr int kMostLevels = 12;
 // What one field looks like over all the records. One whose form changes is a single column, of JSON where need be.
 struct Form {
   std::string name;
-  bool list = false, object = false, whole = false;
+  bool list = false, object = false, whole = false, has_number = false;
   std::vector<Form> children;
   std::map<std::string, std::size_t, std::less<>> places;
   std::size_t column = 0;
@@ -25,6 +25,7 @@ struct Form {
   void learn(JsonView value, int level) {
     if (value.is_null()) return;
     whole |= !value.front() || level == kMostLevels;
+    has_number |= !value.is_string() && value.number();
     list |= value.is_array();
     object |= value.is_object();
     if (!is_column()) learn_children(value, level);
@@ -46,7 +47,9 @@ struct Form {
       const std::string path = prefix + child.name;
       child.column = header.size();
       if (child.is_column()) {
-        header.push_back(csv::guard(csv::usual_name(path) != path ? "\\" + path : path));
+        const bool would_be_t = child.has_number && csv::is_read_as_time(path) && !places.contains("t");
+        const bool would_be_renamed = would_be_t || csv::usual_name(path) != path;
+        header.push_back(csv::guard(would_be_renamed ? "\\" + path : path));
       } else {
         child.name_children(path + (child.list ? "_" : "."), header);
       }

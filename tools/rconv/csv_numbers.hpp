@@ -1,0 +1,31 @@
+// Reads the numbers of one table, whose decimal mark may be a point or a comma.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "csv_dialect.hpp"
+
+namespace rkit::csv {
+
+class NumberReader {
+ public:
+  /// The cell as JSON under each decimal mark that is plausible. Neither: it is no number. Both: it is ambiguous.
+  struct Readings {
+    std::optional<std::string> point{}, comma{};
+  };
+
+  /// `given` is the mark that the user chose, or 0.
+  NumberReader(char given, const Dialect& dialect)
+      : given_(given), usual_(dialect.decimal), separator_(dialect.separator) {}
+
+  Readings read(std::string_view cell) const;
+
+ private:
+  char given_;
+  char usual_;  // In the first lines; 0 if they do not show it.
+  char separator_;
+};
+
+}  // namespace rkit::csv
