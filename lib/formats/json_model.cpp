@@ -11,6 +11,18 @@
 namespace rkit {
 namespace {
 
+// The SI units that a per-joint number may be given in, as parse_quantity takes them.
+struct JointUnits {
+  std::string_view hinge, slide;
+
+  std::string_view of(const Description::Joint& joint) const { return joint.slides() ? slide : hinge; }
+};
+
+constexpr JointUnits kPosition{"rad", "m"};
+constexpr JointUnits kSpeed{"rad/s|rad", "m/s|m"};  // "180deg" can only mean per second.
+constexpr JointUnits kEffort{"N·m", "N"};           // Gains and damping too, for each SI unit of motion.
+constexpr JointUnits kArmature{"", "kg"};
+
 class JsonModelReader {
  public:
   JsonModelReader(const JsonFile& json, const std::function<Description(const std::string&)>& load)
@@ -53,7 +65,11 @@ class JsonModelReader {
     }
   }
 
-  static Pose read_pose(const JsonNode& node) { return {from_rpy(node["rpy"].vec3("rad")), node["pos"].vec3("m")}; }
+  Pose read_pose(const JsonNode& node) {
+    const Vec3 rpy = node["rpy"].vec3("rad");
+    for (const JsonNode& angle : node["rpy"].items()) read_angle(angle, robot_);
+    return {from_rpy(rpy), node["pos"].vec3("m")};
+  }
 
   // Bolts another model's root link to one of this one's links.
   void attach(const JsonNode& node) {
@@ -61,12 +77,16 @@ class JsonModelReader {
     if (!node["to"]) node.refuse("a part in \"attach\" needs the link that it goes \"to\"");
     const Description part = read_source(node);
     const std::string& root = part.links[topology_of(part).root].name;
-    robot_.joints.push_back(
-        {root + "_mount", node.where(), Description::Type::fixed, node["to"].string(), root, read_pose(node)});
+    robot_.joints.push_back({.name = root + "_mount",
+                             .where = node.where(),
+                             .parent = node["to"].string(),
+                             .child = root,
+                             .X_PJ = read_pose(node)});
     robot_.links.insert(robot_.links.end(), part.links.begin(), part.links.end());
     robot_.joints.insert(robot_.joints.end(), part.joints.begin(), part.joints.end());
     robot_.frames.insert(robot_.frames.end(), part.frames.begin(), part.frames.end());
-    topology_of(robot_);
+    robot_.large_angles.insert(robot_.large_angles.end(), part.large_angles.begin(), part.large_angles.end());
+    topology_of(robot_);  // Refuses a name that both have.
   }
 
   std::string frame_named(const JsonNode& node, const std::string& name) const {
@@ -109,14 +129,19 @@ class JsonModelReader {
     const JsonNode feet = root_["feet"];
     if (!feet) return;
     robot_.feet.clear();
-    const bool names_only = feet.is_array();
-    for (const JsonNode& foot : names_only ? feet.items() : feet.members()) {
-      Sole sole{frame_named(foot, names_only ? foot.string() : foot.key), {}};
-      for (const JsonNode& point : names_only ? std::vector<JsonNode>() : foot.items())
-        sole.points.push_back(point.vec3("m"));
-      if (sole.points.empty()) sole.points.emplace_back();
-      robot_.feet.push_back(std::move(sole));
+    if (feet.is_array()) {
+      for (const JsonNode& name : feet.items()) add_foot(frame_named(name, name.string()), {});
+    } else {
+      for (const JsonNode& foot : feet.members()) add_foot(frame_named(foot, foot.key), foot.items());
     }
+  }
+
+  // A foot without corners is a point at its frame's origin.
+  void add_foot(const std::string& frame, const std::vector<JsonNode>& corners) {
+    Sole sole{frame, {}};
+    for (const JsonNode& corner : corners) sole.points.push_back(corner.vec3("m"));
+    if (sole.points.empty()) sole.points.emplace_back();
+    robot_.feet.push_back(std::move(sole));
   }
 
   // Calls `take(joint, value)` for a list with a value for each joint, an object by name, or one value for all.
@@ -135,25 +160,35 @@ class JsonModelReader {
     for (std::size_t j = 0; j < items.size(); ++j) take(*robot_.find_joint(coordinates_[j]), items[j]);
   }
 
+  // A null gives the joint what it would have if no file said anything.
   template <class Member>
-  void read_drive(std::string_view key, Member Drive::*member, Member if_null) {
+  void read_drive(std::string_view key, Member Drive::*member, const JointUnits& units) {
+    const bool may_be_negative = key == "lower" || key == "upper";
     for_each_joint(root_[key], [&](Description::Joint& joint, const JsonNode& value) {
-      if (value && key != "lower" && key != "upper" && value.number() < 0)
-        value.refuse("\"{}\" must not be negative", key);
-      joint.drive.*member = value ? Member(value.number()) : if_null;
+      joint.drive.*member = Drive{}.*member;
+      if (!value) return;
+      const double number = joint_number(value, key, joint, units);
+      if (number < 0 && !may_be_negative) value.refuse("\"{}\" must not be negative", key);
+      joint.drive.*member = number;
     });
   }
 
+  static double joint_number(JsonNode value, std::string_view key, const Description::Joint& joint,
+                             const JointUnits& units) {
+    value.key = fmt::format("{}.{}", key, joint.name);  // So that a message names both.
+    return value.number(units.of(joint));
+  }
+
   void read_drives() {
-    read_drive("kp", &Drive::kp, {});
-    read_drive("kd", &Drive::kd, {});
-    read_drive("armature", &Drive::armature, 0.0);
-    read_drive("damping", &Drive::damping, 0.0);
-    read_drive("friction", &Drive::friction, 0.0);
-    read_drive("effort", &Drive::effort, kUnlimited);
-    read_drive("velocity", &Drive::velocity, kUnlimited);
-    read_drive("lower", &Drive::lower, -kUnlimited);
-    read_drive("upper", &Drive::upper, kUnlimited);
+    read_drive("kp", &Drive::kp, kEffort);
+    read_drive("kd", &Drive::kd, kEffort);
+    read_drive("armature", &Drive::armature, kArmature);
+    read_drive("damping", &Drive::damping, kEffort);
+    read_drive("friction", &Drive::friction, kEffort);
+    read_drive("effort", &Drive::effort, kEffort);
+    read_drive("velocity", &Drive::velocity, kSpeed);
+    read_drive("lower", &Drive::lower, kPosition);
+    read_drive("upper", &Drive::upper, kPosition);
     for (Description::Joint& joint : robot_.joints) joint.drive.drop_placeholders();
   }
 
@@ -161,8 +196,9 @@ class JsonModelReader {
   void read_poses() {
     for (const JsonNode& pose : root_["poses"].members()) {
       auto& values = robot_.poses[pose.key];
-      for_each_joint(
-          pose, [&](const Description::Joint& joint, const JsonNode& value) { values[joint.name] = value.number(); });
+      for_each_joint(pose, [&](const Description::Joint& joint, const JsonNode& value) {
+        values[joint.name] = joint_number(value, pose.key, joint, kPosition);
+      });
     }
   }
 

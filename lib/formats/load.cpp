@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/log.hpp"
 #include "base/strings.hpp"
 #include "formats/json_model.hpp"
 #include "formats/mjcf.hpp"
@@ -46,6 +47,8 @@ class Loader {
     if (text.empty()) fatal("{}: the model file is empty", file.path());
     if (text.starts_with('{'))
       return read_json_model(JsonFile(std::move(file)), [this](const std::string& name) { return load(name); });
+    if (text.substr(0, 4).find('\0') != std::string_view::npos)
+      fatal("{}:1: not a model: it is not UTF-8 text, nor UTF-16 with a byte-order mark", file.path());
     if (!text.starts_with('<')) fatal("{}:1: not a model: it is neither XML nor a JSON object", file.path());
     const XmlFile xml(std::move(file));
     const std::string_view root = xml.root().name();
@@ -85,7 +88,14 @@ std::vector<std::string> built_in_names() {
   return names;
 }
 
-Description load_description(const std::string& name) { return Loader().load(name); }
+Description load_description(const std::string& name) {
+  Description description = Loader().load(name);
+  if (!description.large_angles.empty()) {
+    const Description::LargeAngle& first = description.large_angles.front();
+    log::warn(fmt::format("{}: {}", first.where, first.message()));
+  }
+  return description;
+}
 
 Description read_description(ModelFile file) { return Loader().read(std::move(file)); }
 

@@ -58,7 +58,7 @@ class Reader {
   }
 
  private:
-  // By MuJoCo's own numbers.
+  // An unnamed body or joint is named for the number that MuJoCo gives it.
   void name_the_unnamed() {
     for (const Scene::Body& body : bodies_) {
       frame_names_.reserve(body.link.name);
@@ -123,8 +123,9 @@ class Reader {
         continue;
       }
       if (&body != &bodies_[root_]) add_joints(body);
+      if (settings_.angle_unit == 1) robot_.note_angles(body.element->numbers("euler"), "euler", body.link.where);
       robot_.links.push_back(body.link);
-      // The mass of what is fixed to the world is in no equation.
+      // Dynamics do not need the mass of a body that is fixed to the world.
       if (!moves.back()) robot_.links.back().unknown_mass.clear();
       for (const Description::Frame& site : body.sites) add_site(site, body.link.name);
     }
@@ -137,16 +138,22 @@ class Reader {
     const std::string& name = body.link.name;
     std::string parent = bodies_[body.parent].link.name;
     if (body.joints.empty()) {
-      robot_.joints.push_back(
-          {joint_names_.fresh(name + "_fixed"), body.link.where, Description::Type::fixed, parent, name, body.X_PB});
+      robot_.joints.push_back({.name = joint_names_.fresh(name + "_fixed"),
+                               .where = body.link.where,
+                               .parent = parent,
+                               .child = name,
+                               .X_PJ = body.X_PB});
     }
     for (const Description::Joint& given : body.joints) {
+      const bool is_first = &given == &body.joints.front();
+      const bool is_last = &given == &body.joints.back();
       Description::Joint& joint = robot_.joints.emplace_back(given);
       joint.X_JC = inverse(given.X_PJ);
-      if (&given == &body.joints.front()) joint.X_PJ = body.X_PB * given.X_PJ;
+      if (is_first) joint.X_PJ = body.X_PB * given.X_PJ;
       joint.parent = parent;
-      joint.child = parent = &given == &body.joints.back() ? name : frame_names_.fresh(joint.name + "_link");
-      if (joint.child != name) robot_.links.push_back({.name = joint.child, .where = joint.where, .hidden = true});
+      joint.child = is_last ? name : frame_names_.fresh(joint.name + "_link");
+      if (!is_last) robot_.links.push_back({.name = joint.child, .where = joint.where, .hidden = true});
+      parent = joint.child;
     }
   }
 
@@ -157,8 +164,13 @@ class Reader {
     if (link_names_.contains(site.name)) {
       const std::string name = frame_names_.fresh(site.name + "_site");
       const bool coincide = site.name == body && norm(site.pose.p) == 0 && norm(to_rotvec(site.pose.R)) == 0;
-      (coincide ? log::detail : log::warn)(
-          fmt::format("{}: {} is also a body, so this site is the frame {}", site.where, site.name, name));
+      const std::string message =
+          fmt::format("{}: {} is also a body, so this site is the frame {}", site.where, site.name, name);
+      if (coincide) {
+        log::detail(message);
+      } else {
+        log::warn(message);
+      }
       site.name = name;
     }
     robot_.frames.push_back(std::move(site));

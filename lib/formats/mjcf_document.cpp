@@ -64,12 +64,11 @@ Document::Document(const XmlFile& xml)
 
 void Document::add_children(Element& parent, const XmlFile& xml, pugi::xml_node node, int depth) {
   if (depth > kMaxNesting) xml.refuse(node, "elements and includes are nested over the limit of {}", kMaxNesting);
+  xml.refuse_macros(node);
   for (const pugi::xml_node child : node.children()) {
     Element element{&xml, child};
     const bool from_vendor = element.tag().find(':') != std::string_view::npos;
-    if (element.tag().starts_with("xacro:")) {
-      element.refuse("<{}> is unexpanded xacro; try -m <(xacro FILE)", excerpt(element.tag()));
-    } else if (element.tag() == "include") {
+    if (element.tag() == "include") {
       const XmlFile& part = include(element);
       add_children(parent, part, part.root(), depth + 1);
     } else if (child.type() == pugi::node_element && !from_vendor) {

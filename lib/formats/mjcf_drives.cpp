@@ -53,7 +53,8 @@ class DriveReader {
     const double kp = std::max(0.0, -gear2 * actuator.bias[1]), speed_term = actuator.bias[2];
     const double inertia = std::max(0.0, joint.inertia + joint.spec->drive.armature);
     joint.kp += kp;
-    joint.kd += speed_term > 0 ? 2 * speed_term * std::sqrt(kp * inertia) : -gear2 * speed_term;
+    const bool is_damping_ratio = speed_term > 0;
+    joint.kd += is_damping_ratio ? 2 * speed_term * std::sqrt(kp * inertia) : -gear2 * speed_term;
   }
 
   // What drives or stops a follower does the same to the joint at the head of its chain.
@@ -150,7 +151,7 @@ void read_drives(const Document& document, const Settings& settings, const Class
   }
   for (const Element* actuator : document.entries("actuator")) {
     const char* attribute = actuator->has("jointinparent") ? "jointinparent" : "joint";
-    // Those on tendons, sites and free joints drive no one coordinate.
+    // An actuator on a tendon, a site or a free joint belongs to no single joint of q.
     if (!actuator->has(attribute) || left_out.free_joints.contains(actuator->text(attribute))) continue;
     reader.actuate(*actuator, attribute, classes.of(*actuator, "class", classes.main()).actuator);
   }

@@ -31,12 +31,16 @@ Mat3 from_euler(const Vec3& angles, std::string_view sequence) {
   return R;
 }
 
+std::size_t numbers_in(std::string_view spelling) {
+  if (spelling == "xyaxes") return 6;
+  if (spelling == "quat" || spelling == "axisangle") return 4;
+  return 3;
+}
+
 Mat3 read_rotation(const Element& element, const char* attribute, const Settings& settings) {
   const std::string_view spelling = attribute;
   std::array<double, 6> v{};
-  element.read(attribute, std::span(v).first(spelling == "xyaxes"                            ? 6
-                                             : spelling == "quat" || spelling == "axisangle" ? 4
-                                                                                             : 3));
+  element.read(attribute, std::span(v).first(numbers_in(spelling)));
   if (spelling == "euler") return from_euler(settings.angle_unit * to_vec3(v), settings.euler_sequence);
   if (spelling == "quat") {
     if (std::hypot(norm(to_vec3(v)), v[3]) < 1e-14) element.refuse("the quaternion is zero");
@@ -101,8 +105,10 @@ Geometry Geom::shape() const {
   using Kind = Geometry::Kind;
   const Vec3 half = half_sizes();
   if (!is_primitive() || type == "ellipsoid" || half.x <= 0 || half.y <= 0 || half.z < 0) return {};
-  const Kind round = type == "sphere" ? Kind::sphere : type == "capsule" ? Kind::capsule : Kind::cylinder;
-  return {type == "box" ? Kind::box : round, placement.pose(), half};
+  if (type == "box") return {Kind::box, placement.pose(), half};
+  if (type == "sphere") return {Kind::sphere, placement.pose(), half};
+  if (type == "capsule") return {Kind::capsule, placement.pose(), half};
+  return {Kind::cylinder, placement.pose(), half};
 }
 
 std::optional<Inertia<double>> Geom::inertia(const Element& element) const {
@@ -131,9 +137,8 @@ MassProperties read_inertial(const Element& inertial, const Settings& settings) 
   inertial.read("mass", mass);
   inertial.read("diaginertia", std::span(entries).first(3));
   inertial.read("fullinertia", entries);
-  const auto [xx, yy, zz, xy, xz, yz] = entries;
   const Pose pose = placement.pose();
-  return {mass, pose.p, rotate_symmetric(pose.R, Mat3{{xx, xy, xz}, {xy, yy, yz}, {xz, yz, zz}})};
+  return {mass, pose.p, rotate_symmetric(pose.R, symmetric_inertia(entries).value_or(Mat3{}))};
 }
 
 MassProperties about_centre(const Inertia<double>& inertia) {
@@ -152,7 +157,8 @@ void apply_bounds(MassProperties& body, const Settings& settings) {
   Mat3 axes;
   Vec3 moments;
   for (int i = 0; i < 3; ++i) {
-    const Vec3 axis = axes.column(i) = to_vec3(svd.left(i));
+    const Vec3 axis = to_vec3(svd.left(i));
+    axes.column(i) = axis;
     moments[i] = std::max(dot(axis, I * axis), settings.least_inertia);
   }
   const double sum = moments.x + moments.y + moments.z;

@@ -20,11 +20,17 @@ class SceneReader {
   }
 
  private:
+  struct PlacedGeom {
+    const Element* element;
+    Pose X_BF;
+    Geom geom;
+  };
+
   // What is gathered on the way through one body.
   struct Contents {
     int body = 0;
     std::optional<MassProperties> inertial{};
-    std::vector<std::tuple<const Element*, Pose, Geom>> geoms{};
+    std::vector<PlacedGeom> geoms{};
   };
 
   // X_BF is the pose in the body of the <frame> that is being read, if any.
@@ -39,17 +45,22 @@ class SceneReader {
       } else if (tag == "joint" || tag == "freejoint") {
         read_joint(element, X_BF, tag == "joint" ? defaults.joint : Joint{.type = "free"}, contents.body);
       } else if (tag == "geom") {
-        std::get<Geom>(contents.geoms.emplace_back(&element, X_BF, defaults.geom)).read(element, settings_);
+        Geom geom = defaults.geom;
+        geom.read(element, settings_);
+        contents.geoms.push_back({&element, X_BF, geom});
       } else if (tag == "site") {
         const Pose pose = X_BF * pose_of(element, defaults.site);
         if (element.has("name")) bodies_[contents.body].sites.push_back({element.name(), element.where(), {}, pose});
       } else if (tag == "inertial") {
         if (parent.tag() == "frame") element.warn("as in MuJoCo, a <frame> does not move the <inertial> in it");
         contents.inertial = read_inertial(element, settings_);
+      } else if (tag == "replicate" || tag == "attach" || tag == "composite") {
+        element.refuse(
+            "<{}> is not supported in a body; save the model from MuJoCo, which writes out the bodies that "
+            "it stands for",
+            tag);
       } else if (tag != "camera" && tag != "light") {
-        const bool expands = tag == "replicate" || tag == "attach" || tag == "composite";
-        element.refuse("<{}> is not supported in a body{}", excerpt(tag),
-                       expands ? "; save the model from MuJoCo, which writes out the bodies that it stands for" : "");
+        element.refuse("<{}> is not supported in a body", excerpt(tag));
       }
     }
   }
@@ -62,7 +73,8 @@ class SceneReader {
   void read_body(const Element& element, const Pose& X_PB, const Defaults& defaults, int parent) {
     Contents contents{static_cast<int>(bodies_.size())};
     const int tree = parent == 0 ? contents.body : bodies_[parent].tree;
-    bodies_.push_back({&element, parent, tree, X_PB, {element.name(), element.where()}});
+    bodies_.push_back(
+        {.element = &element, .parent = parent, .tree = tree, .X_PB = X_PB, .link = {element.name(), element.where()}});
     double compensation = 0;
     element.read("gravcomp", compensation);
     if (compensation != 0 && gravcomp_.first_time()) element.warn("gravcomp is left out, here and on any other body");
@@ -79,7 +91,7 @@ class SceneReader {
   }
 
   void weigh(Scene::Body& body, const Contents& contents) const {
-    // What boundmass gives an empty body, MuJoCo puts at that body's "pos", but counted from the body itself.
+    // boundmass can give mass to an empty body. MuJoCo centres that at the body's "pos", taken in the body's own frame.
     body.link.body = contents.inertial.value_or(MassProperties{.com = pose_of(*body.element).p});
     if (settings_.inertia_from_geom == "true" || (settings_.inertia_from_geom == "auto" && !contents.inertial)) {
       Inertia<double> sum;

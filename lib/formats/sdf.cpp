@@ -5,7 +5,7 @@
 
 #include "base/log.hpp"
 #include "base/strings.hpp"
-#include "formats/orphans.hpp"
+#include "formats/mimics.hpp"
 #include "formats/sdf_graph.hpp"
 #include "formats/sdf_link.hpp"
 
@@ -59,12 +59,13 @@ class SdfReader {
     robot_.name = graph_.robot().name.substr(world.prefix.size());
     robot_.gravity = world.element["gravity"].vec3(world.element["physics"]["gravity"].vec3(robot_.gravity));
     for (const Item& item : items_) {
+      if (item.pose) robot_.note_angles(item.pose.radians(), "<pose>", item.pose.where());
       if (item.kind == Item::Kind::link) add_link(item);
       if (item.kind == Item::Kind::joint) add_joint(item);
     }
     add_root();
     add_frames();
-    free_orphans(robot_);
+    free_leaderless_mimics(robot_);
     warn_of(unweighed_, "without an <inertial>, SDF gives 1 kg and 1 kg·m² to");
     warn_of(weightless_, "<gravity> is false, but gravity still acts on");
     return std::move(robot_);
@@ -92,9 +93,11 @@ class SdfReader {
     if (axis.node.attribute("xyz")) axis.refuse("this <axis> is written as in URDF; SDF has <xyz>0 0 1</xyz>");
     const Vec3 given = xyz.vec3({0, 0, 1});
     std::string frame = xyz.attribute("expressed_in");
-    if (frame.empty() && (items_[joint.owner].version == 4 || axis["use_parent_model_frame"].flag()))
+    if (frame.empty()) {
+      const bool in_model_frame = items_[joint.owner].version == 4 || axis["use_parent_model_frame"].flag();
+      if (!in_model_frame) return given;
       frame = "__model__";
-    if (frame.empty()) return given;
+    }
     return unrotate(joint.X_WI.R, items_[graph_.find(joint.owner, frame, xyz)].X_WI.R * given);
   }
 
@@ -108,15 +111,15 @@ class SdfReader {
 
   void add_joint(const Item& item) {
     const Element& element = item.element;
-    const Item &parent = items_[items_[graph_.find_end(item, "parent")].link], &child = items_[item.link];
+    const Item& parent = items_[items_[graph_.find_end(item, "parent")].link];
+    const Item& child = items_[item.link];
     if (child.kind == Item::Kind::world) element.refuse("the world cannot be a joint's child");
-    Description::Joint joint{item.name,
-                             element.where(),
-                             Type::fixed,
-                             parent.name,
-                             child.name,
-                             inverse(parent.X_WI) * item.X_WI,
-                             inverse(item.X_WI) * child.X_WI};
+    Description::Joint joint{.name = item.name,
+                             .where = element.where(),
+                             .parent = parent.name,
+                             .child = child.name,
+                             .X_PJ = inverse(parent.X_WI) * item.X_WI,
+                             .X_JC = inverse(item.X_WI) * child.X_WI};
     if (is_identity(joint.X_JC)) joint.X_JC = {};
     const std::string type = lower_case(element.xml->text(element.node, "type"));
     if (type == "revolute" || type == "continuous" || type == "prismatic") {
@@ -134,7 +137,11 @@ class SdfReader {
   }
 
   void weld(const std::string& parent, const Item& link, const Pose& X) {
-    robot_.joints.push_back({parent + "::" + link.name, link.element.where(), Type::fixed, parent, link.name, X});
+    robot_.joints.push_back({.name = parent + "::" + link.name,
+                             .where = link.element.where(),
+                             .parent = parent,
+                             .child = link.name,
+                             .X_PJ = X});
   }
 
   // The root is the world if the robot is fixed to that. Otherwise it is the model's frame, whose own pose says only
@@ -170,7 +177,9 @@ class SdfReader {
     for (const Item& item : items_) {
       const bool nested =
           item.kind == Item::Kind::model && item.owner != Graph::kWorld && item.prefix != items_[item.owner].prefix;
-      if ((item.kind != Item::Kind::frame && !nested) || (item.link == Graph::kWorld && !anchored_)) continue;
+      const bool is_frame = item.kind == Item::Kind::frame || nested;
+      const bool is_on_the_robot = item.link != Graph::kWorld || anchored_;
+      if (!is_frame || !is_on_the_robot) continue;
       const Item& link = items_[item.link];
       robot_.frames.push_back({item.name, item.element.where(), link.name, inverse(link.X_WI) * item.X_WI});
     }

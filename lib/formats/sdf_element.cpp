@@ -68,6 +68,12 @@ Pose Element::pose() const {
   return {from_quaternion({v[3], v[4], v[5], v[6]}), to_vec3(v)};
 }
 
+std::vector<double> Element::radians() const {
+  if (text().empty() || flag_attribute("degrees") || attribute("rotation_format") == "quat_xyzw") return {};
+  const std::vector<double> v = numbers_in(*this, 6);
+  return {v[3], v[4], v[5]};
+}
+
 // Before 1.7 the attribute was called frame.
 std::string Element::relative_to() const { return attribute(node.attribute("relative_to") ? "relative_to" : "frame"); }
 

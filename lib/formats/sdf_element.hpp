@@ -34,6 +34,8 @@ struct Element {
   /// Of a <pose>: its value, and the frame that it names, if any.
   Pose pose() const;
   std::string relative_to() const;
+  /// Of a <pose>: its roll, pitch and yaw, if it gives them in radians.
+  std::vector<double> radians() const;
 
   /// The N of the file's version 1.N. Throws Fatal if that cannot be read.
   int version() const;

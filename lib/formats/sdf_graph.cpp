@@ -33,13 +33,7 @@ Element choose_robot(const Element& holder) {
   return entries[0];
 }
 
-void refuse_macros(const Element& element) {
-  for (const pugi::xml_node child : element.node.children()) {
-    if (std::string_view(child.name()).starts_with("xacro:")) {
-      element.xml->refuse(child, "<{}> is unexpanded xacro; try -m <(xacro FILE)", excerpt(child.name()));
-    }
-  }
-}
+void refuse_macros(const Element& element) { element.xml->refuse_macros(element.node); }
 
 }  // namespace
 
@@ -78,13 +72,15 @@ void Graph::count(const Element& element, std::size_t name_bytes) {
 
 int Graph::add(Kind kind, const Element& element, int owner, const std::string& name) {
   const auto index = static_cast<int>(items_.size());
-  Item item{kind, element, items_[owner].prefix + name, owner, element["pose"]};
+  Item item{
+      .kind = kind, .element = element, .name = items_[owner].prefix + name, .owner = owner, .pose = element["pose"]};
   count(element, item.name.size());
   for (auto shape = element.node.child("collision"); shape; shape = shape.next_sibling("collision")) count(element, 0);
   refuse_macros(element);
   if (kind == Kind::link) item.link = index;
   if (!name.empty()) {
-    const auto [first, is_new] = (kind == Kind::joint ? joints_ : frames_).emplace(item.name, index);
+    auto& names = kind == Kind::joint ? joints_ : frames_;
+    const auto [first, is_new] = names.emplace(item.name, index);
     if (!is_new) {
       element.refuse("the name {} is already used at {}", excerpt(item.name, 80),
                      items_[first->second].element.where());
@@ -122,7 +118,8 @@ int Graph::add_model(const Element& entry, int owner) {
 
   const std::string placement =
       entry["placement_frame"] ? entry["placement_frame"].text() : model.attribute("placement_frame");
-  if (const int frame = placement.empty() ? index : find(index, placement, entry); frame != index) {
+  const int frame = placement.empty() ? index : find(index, placement, entry);
+  if (frame != index) {
     const auto [member, X_MP] = lift(frame, index, entry);
     items_[index].X_IP = items_[member].X_OI * X_MP;
   }
@@ -161,8 +158,8 @@ void Graph::add_contents(int model) {
 int Graph::find(int scope, const std::string& name, const Element& user) const {
   constexpr std::string_view kOwnFrame = "::__model__";
   if (name == kOwnFrame.substr(2)) return scope;
-  const std::string key =
-      items_[scope].prefix + name.substr(0, name.size() - (name.ends_with(kOwnFrame) ? kOwnFrame.size() : 0));
+  std::string key = items_[scope].prefix + name;
+  if (name.ends_with(kOwnFrame)) key.resize(key.size() - kOwnFrame.size());
   const auto frame = frames_.find(key), joint = joints_.find(key);
   if (frame != frames_.end() && joint != joints_.end()) {
     user.refuse("\"{}\" is ambiguous: it names both a joint and a {}", excerpt(name, 80),
@@ -210,9 +207,11 @@ void Graph::place_members(int model, const std::vector<int>& members) {
       at = next;
     }
     if (!placed[at]) items_[at].element.refuse("its pose is relative to itself, through a cycle of frames");
-    for (Pose X = at == model ? Pose{} : items_[at].X_OI; !chain.empty(); chain.pop_back()) {
+    Pose X = at == model ? Pose{} : items_[at].X_OI;
+    for (; !chain.empty(); chain.pop_back()) {
       const auto& [item, step] = chain.back();
-      items_[item].X_OI = X = X * step;
+      X = X * step;
+      items_[item].X_OI = X;
       placed[item] = true;
     }
   }

@@ -69,7 +69,7 @@ const XmlFile& Includes::parse(const Element& include, const std::string& path) 
   return *file;
 }
 
-// A model's folder lists a file for each version of SDF, of which the newest serves.
+// A model's folder lists a file for each version of SDF, and the newest is read.
 std::string Includes::model_in(const Element& include, const std::string& folder) {
   std::error_code error;
   if (!fs::exists(folder + "/model.config", error)) return folder + "/model.sdf";

@@ -1,5 +1,6 @@
 #include "formats/serial_arm.hpp"
 
+#include "base/number.hpp"
 #include "base/strings.hpp"
 #include "base/units.hpp"
 #include "formats/payload.hpp"
@@ -13,14 +14,18 @@ Description::Joint& extend(Description& arm, const std::string& where, const Mas
   if (arm.links.empty()) arm.links.push_back({"base", where});
   const std::size_t number = arm.links.size();
   arm.links.push_back({fmt::format("link{}", number), where, body});
-  arm.joints.push_back({fmt::format("joint{}", number), where, Description::Type::revolute, arm.links[number - 1].name,
-                        arm.links[number].name});
+  arm.joints.push_back({.name = fmt::format("joint{}", number),
+                        .where = where,
+                        .type = Description::Type::revolute,
+                        .parent = arm.links[number - 1].name,
+                        .child = arm.links[number].name});
   return arm.joints.back();
 }
 
 void add_tool(Description& arm, const Pose& pose) {
   const std::string where = arm.links.back().where;
-  arm.joints.push_back({"tool0_mount", where, Description::Type::fixed, arm.links.back().name, "tool0", pose});
+  arm.joints.push_back(
+      {.name = "tool0_mount", .where = where, .parent = arm.links.back().name, .child = "tool0", .X_PJ = pose});
   arm.links.push_back({"tool0", where});
 }
 
@@ -33,15 +38,28 @@ void add_row(Description& arm, const JsonNode& row, bool modified) {
   if (type != "revolute" && type != "prismatic")
     row["type"].refuse("\"type\" must be revolute or prismatic, not \"{}\"", excerpt(type));
   if (type == "prismatic") joint.type = Description::Type::prismatic;
-  const Pose on_z{rotation_about({0, 0, 1}, row["theta"].number_or(0, "rad")), {0, 0, row["d"].number_or(0, "m")}};
-  const Pose on_x{rotation_about({1, 0, 0}, row["alpha"].number_or(0, "rad")), {row["a"].number_or(0, "m"), 0, 0}};
-  if (modified) joint.X_PJ = on_x * on_z;
-  if (!modified) joint.X_JC = on_z * on_x;
-  joint.drive = {row["lower"].number_or(-kUnlimited), row["upper"].number_or(kUnlimited)};
+  const double theta = read_angle(row["theta"], arm);
+  const double alpha = read_angle(row["alpha"], arm);
+  const Pose on_z{rotation_about({0, 0, 1}, theta), {0, 0, row["d"].number_or(0, "m")}};
+  const Pose on_x{rotation_about({1, 0, 0}, alpha), {row["a"].number_or(0, "m"), 0, 0}};
+  if (modified) {
+    joint.X_PJ = on_x * on_z;
+  } else {
+    joint.X_JC = on_z * on_x;
+  }
+  const std::string_view unit = joint.slides() ? "m" : "rad";
+  joint.drive = {.lower = row["lower"].number_or(-kUnlimited, unit), .upper = row["upper"].number_or(kUnlimited, unit)};
   joint.drive.drop_placeholders();
 }
 
 }  // namespace
+
+double read_angle(const JsonNode& node, Description& robot) {
+  const double angle = node.number_or(0, "rad");
+  const bool has_unit = node.is_string() && !parse_number(node.string());
+  if (!has_unit) robot.note_angles({&angle, 1}, node.key, node.where());
+  return angle;
+}
 
 Description read_dh(const JsonNode& model) {
   const JsonNode given = model["convention"];
@@ -65,7 +83,8 @@ Description planar_arm(std::string_view lengths) {
     for (const double length : parse_quantities(lengths, "m")) {
       if (length <= 0) fatal("a length must be above 0, not {}", length);
       const double inertia = length * length / 12;
-      extend(arm, arm.source, {1, {length / 2, 0, 0}, Mat3::diagonal({0, inertia, inertia})}).X_PJ = end;
+      const MassProperties rod{.mass = 1, .com = {length / 2, 0, 0}, .inertia = Mat3::diagonal({0, inertia, inertia})};
+      extend(arm, arm.source, rod).X_PJ = end;
       end.p.x = length;
     }
   } catch (const Fatal& problem) {

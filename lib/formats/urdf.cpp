@@ -4,7 +4,7 @@
 
 #include "base/log.hpp"
 #include "base/strings.hpp"
-#include "formats/orphans.hpp"
+#include "formats/mimics.hpp"
 #include "math/rotation.hpp"
 
 namespace rkit {
@@ -21,23 +21,15 @@ class UrdfReader {
     const Node root = xml_.root();
     robot_.name = root.attribute("name").value();
     robot_.source = xml_.file.path();
-    refuse_macros(root);
+    xml_.refuse_macros(root);
     for (const Node link : root.children("link")) read_link(link);
     for (const Node joint : root.children("joint")) read_joint(joint);
-    free_orphans(robot_);
+    free_leaderless_mimics(robot_);
     if (floating_) free_base();
     return std::move(robot_);
   }
 
  private:
-  void refuse_macros(Node node) const {
-    for (const Node child : node.children()) {
-      if (std::string_view(child.name()).starts_with("xacro:")) {
-        xml_.refuse(child, "<{}> is unexpanded xacro; try -m <(xacro FILE)", child.name());
-      }
-    }
-  }
-
   Pose origin_in(Node parent) const {
     const Node origin = parent.child("origin");
     Pose pose{from_rpy(xml_.vec3(origin, "rpy")), xml_.vec3(origin, "xyz")};
@@ -48,7 +40,7 @@ class UrdfReader {
   }
 
   MassProperties read_inertial(Node inertial) const {
-    refuse_macros(inertial);
+    xml_.refuse_macros(inertial);
     const Pose origin = origin_in(inertial);
     const auto entry = [&](const char* name) { return xml_.number(inertial.child("inertia"), name, 0); };
     const double xy = entry("ixy"), xz = entry("ixz"), yz = entry("iyz");
@@ -76,7 +68,7 @@ class UrdfReader {
   }
 
   void read_link(Node node) {
-    refuse_macros(node);
+    xml_.refuse_macros(node);
     Description::Link link{xml_.text(node, "name"), xml_.where(node), read_inertial(node.child("inertial"))};
     for (const Node collision : node.children("collision")) link.shapes.push_back(read_collision(collision));
     robot_.links.push_back(std::move(link));
@@ -84,8 +76,13 @@ class UrdfReader {
 
   Drive read_drive(Node node, bool has_range) const {
     const Node limit = node.child("limit");
-    Drive drive{has_range ? xml_.number(limit, "lower", 0) : 0, has_range ? xml_.number(limit, "upper", 0) : 0,
-                xml_.number(limit, "velocity", 0), xml_.number(limit, "effort", 0)};
+    Drive drive;
+    if (has_range) {
+      drive.lower = xml_.number(limit, "lower", 0);
+      drive.upper = xml_.number(limit, "upper", 0);
+    }
+    drive.velocity = xml_.number(limit, "velocity", 0);
+    drive.effort = xml_.number(limit, "effort", 0);
     drive.drop_placeholders();
     drive.damping = xml_.number(node.child("dynamics"), "damping", 0);
     drive.friction = xml_.number(node.child("dynamics"), "friction", 0);
@@ -98,9 +95,14 @@ class UrdfReader {
   }
 
   void read_joint(Node node) {
-    refuse_macros(node);
-    Description::Joint joint{xml_.text(node, "name"), xml_.where(node),       Type::fixed,
-                             link_of(node, "parent"), link_of(node, "child"), origin_in(node)};
+    xml_.refuse_macros(node);
+    Description::Joint joint{.name = xml_.text(node, "name"),
+                             .where = xml_.where(node),
+                             .parent = link_of(node, "parent"),
+                             .child = link_of(node, "child"),
+                             .X_PJ = origin_in(node)};
+    const Node origin = node.child("origin");
+    robot_.note_angles(to_array(xml_.vec3(origin, "rpy")), "rpy", xml_.where(origin));
     const std::string type = lower_case(xml_.text(node, "type"));
     if (type == "revolute" || type == "continuous" || type == "prismatic") {
       joint.type = type == "prismatic" ? Type::prismatic : Type::revolute;
@@ -109,11 +111,11 @@ class UrdfReader {
       if (const Node mimic = node.child("mimic")) {
         joint.mimic = {xml_.text(mimic, "joint"), xml_.number(mimic, "multiplier", 1), xml_.number(mimic, "offset", 0)};
       }
-    } else if (type == "floating" && !floating_) {
+    } else if (type == "floating") {
+      if (floating_) xml_.refuse(node, "a second joint of type \"floating\" is not supported");
       floating_ = node;
     } else if (type != "fixed") {
-      xml_.refuse(node, "{} joint of type \"{}\" is not supported", type == "floating" ? "a second" : "a",
-                  excerpt(type));
+      xml_.refuse(node, "a joint of type \"{}\" is not supported", excerpt(type));
     }
     robot_.joints.push_back(std::move(joint));
   }

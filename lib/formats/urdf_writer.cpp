@@ -5,9 +5,11 @@
 #include <set>
 #include <sstream>
 
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/number.hpp"
 #include "base/strings.hpp"
+#include "formats/json_value.hpp"
 #include "math/rotation.hpp"
 #include "model/model.hpp"
 
@@ -26,7 +28,18 @@ std::string text_of(double value) {
   return number_text(value + 0.0);
 }
 
-void set(Node node, const char* key, const std::string& text) { node.append_attribute(key) = text.c_str(); }
+// XML cannot hold these, even as escapes.
+bool is_forbidden(char32_t c) { return (c < ' ' && !is_space(static_cast<char>(c))) || c == 0xFFFE || c == 0xFFFF; }
+
+void set(Node node, const char* key, const std::string& text) {
+  std::string_view rest = text;
+  if (std::ranges::any_of(take_characters(rest), is_forbidden) || !rest.empty()) {
+    fatal("the {} {} of a <{}> has a character that XML cannot hold; rename it", key,
+          excerpt(print_json(JsonValue::of_string(text))), node.name());
+  }
+  node.append_attribute(key) = text.c_str();
+}
+
 void set(Node node, const char* key, double value) { set(node, key, text_of(value)); }
 void set(Node node, const char* key, const Vec3& v) {
   const auto clean = [](double value) { return text_of(std::abs(value) < kNoise ? 0 : value); };
@@ -73,6 +86,11 @@ Pose move_of(const Spec& joint, double value) {
   if (joint.type == Type::fixed) return {};
   const Vec3 axis = normalized(joint.axis);
   return joint.type == Type::prismatic ? translation(value * axis) : Pose{rotation_about(axis, value)};
+}
+
+const char* type_name(bool slides, bool ranged) {
+  if (slides) return "prismatic";
+  return ranged ? "revolute" : "continuous";
 }
 
 std::string unused_name(std::set<std::string>& taken, std::string name) {
@@ -139,7 +157,12 @@ class UrdfWriter {
   }
 
   // The link that carries the payload, and the payload's frame in it.
-  std::pair<std::string, Pose> find_carrier() const {
+  struct Carrier {
+    std::string link;
+    Pose X_LF;
+  };
+
+  Carrier find_carrier() const {
     if (!from_.payload) return {};
     const std::string& name = from_.payload->frame;
     const Frame& frame = model_.frames[name.empty() ? model_.default_frames()[0] : model_.require_frame(name)];
@@ -150,14 +173,14 @@ class UrdfWriter {
 
   MassProperties laden(const MassProperties& body) const {
     Inertia<double> sum = body.about_origin();
-    sum += to_parent(carrier_.second, from_.payload->body.about_origin());
+    sum += to_parent(carrier_.X_LF, from_.payload->body.about_origin());
     const Vec3 com = sum.mass == 0 ? Vec3{} : 1 / sum.mass * sum.moment;
     return {sum.mass, com, to_parent(translation(-com), sum).rotational};
   }
 
   void write_link(const Description::Link& link, const std::string& name) {
     const Node node = add_link(name);
-    add_inertial(node, from_.payload && name == carrier_.first ? laden(link.body) : link.body);
+    add_inertial(node, from_.payload && name == carrier_.link ? laden(link.body) : link.body);
     for (const Geometry& shape : link.shapes) {
       if (shape.kind == Geometry::Kind::mesh) {
         has_meshes_ = true;
@@ -190,9 +213,8 @@ class UrdfWriter {
     const Pose X_JC = direct ? joint.X_JC : Pose{};
     const std::string moved = direct ? child : unused_name(link_names_, joint.name + "_axis");
     const bool ranged = std::isfinite(joint.drive.lower) || std::isfinite(joint.drive.upper);
-    const char* turning = ranged ? "revolute" : "continuous";
-    Node node = add_joint(joint.name, slides ? "prismatic" : turning, parent, moved,
-                          joint.X_PJ * move_of(joint, -joint.ref) * X_JC);
+    Node node =
+        add_joint(joint.name, type_name(slides, ranged), parent, moved, joint.X_PJ * move_of(joint, -joint.ref) * X_JC);
     set(node.append_child("axis"), "xyz", unrotate(X_JC.R, axis));
     write_drive(node, joint.drive, ranged, slides);
     if (joint.mimic) {
@@ -247,7 +269,7 @@ class UrdfWriter {
 
   const Description& from_;
   const Model model_;
-  const std::pair<std::string, Pose> carrier_ = find_carrier();
+  const Carrier carrier_ = find_carrier();
   std::map<std::string, const Spec*> specs_;
   std::set<std::string> coordinates_, link_names_, joint_names_;
   std::vector<std::string> order_;

@@ -20,9 +20,10 @@ void lower_name(Named item) {
   }
 }
 
-class Tidier : public pugi::xml_tree_walker {
+// Puts the names of tags and attributes in lower case, and refuses a file that is nested too deep.
+class NameLowerer : public pugi::xml_tree_walker {
  public:
-  explicit Tidier(const XmlFile& xml) : xml_(xml) {}
+  explicit NameLowerer(const XmlFile& xml) : xml_(xml) {}
 
   bool for_each(pugi::xml_node& node) override {
     if (depth() > kMaxNesting)
@@ -36,11 +37,14 @@ class Tidier : public pugi::xml_tree_walker {
   const XmlFile& xml_;
 };
 
+bool is_mjcf_tag(std::string_view root) { return root == "mujoco" || root == "mujocoinclude"; }
+
 bool is_xacro(std::string_view text) {
   return text.find("${") != std::string_view::npos || text.find("$(") != std::string_view::npos;
 }
 
-constexpr std::string_view kExpand = "is unexpanded xacro; try -m <(xacro FILE)";
+constexpr std::string_view kExpand =
+    "is unexpanded xacro; try -m <(xacro FILE). xacro comes with ROS, or by itself from `pip install xacro`";
 
 }  // namespace
 
@@ -48,8 +52,8 @@ XmlFile::XmlFile(ModelFile source) : file(std::move(source)) {
   const pugi::xml_parse_result result =
       document_.load_buffer(file.text().data(), file.text().size(), pugi::parse_default, pugi::encoding_utf8);
   if (!result) fatal("{}: not valid XML: {}", file.where(result.offset), lower_case(result.description()));
-  Tidier tidier(*this);
-  document_.traverse(tidier);
+  NameLowerer lowerer(*this);
+  document_.traverse(lowerer);
 }
 
 std::string XmlFile::where(pugi::xml_node node) const {
@@ -102,8 +106,16 @@ Vec3 XmlFile::vec3(pugi::xml_node node, const char* attribute, const Vec3& other
 std::string XmlFile::text(pugi::xml_node node, const char* attribute) const {
   const std::string_view value = trim(node.attribute(attribute).value());
   if (value.empty()) refuse(node, "<{}> needs a {}", node.name(), attribute);
-  if (is_xacro(value)) refuse(node, "\"{}\" {}", excerpt(value), kExpand);
+  // MuJoCo allows any name, and its files are seldom made by xacro.
+  const bool is_plain_mjcf = is_mjcf_tag(root().name()) && !root().attribute("xmlns:xacro");
+  if (is_xacro(value) && !is_plain_mjcf) refuse(node, "\"{}\" {}", excerpt(value), kExpand);
   return std::string(value);
+}
+
+void XmlFile::refuse_macros(pugi::xml_node parent) const {
+  for (const pugi::xml_node child : parent.children()) {
+    if (std::string_view(child.name()).starts_with("xacro:")) refuse(child, "<{}> {}", excerpt(child.name()), kExpand);
+  }
 }
 
 }  // namespace rkit

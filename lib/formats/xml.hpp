@@ -29,12 +29,14 @@ class XmlFile {
 
   /// The numbers in a text that belongs to `node`; `what` names it in a message.
   std::vector<double> numbers(pugi::xml_node node, std::string_view what, std::string_view text) const;
-  /// Exactly as many numbers from an attribute as `otherwise` has, which serves if it is missing.
+  /// Exactly as many numbers from an attribute as `otherwise` has. That is returned if the attribute is missing.
   std::vector<double> numbers(pugi::xml_node node, const char* attribute, std::vector<double> otherwise) const;
   double number(pugi::xml_node node, const char* attribute, double otherwise) const;
   Vec3 vec3(pugi::xml_node node, const char* attribute, const Vec3& otherwise = {}) const;
   /// An attribute that must be there.
   std::string text(pugi::xml_node node, const char* attribute) const;
+  /// Throws Fatal if a child is an unexpanded xacro macro.
+  void refuse_macros(pugi::xml_node parent) const;
 
   const ModelFile file;
 

@@ -13,7 +13,7 @@ namespace {
 
 using Spec = Description::Joint;
 
-// Past these, another unit is likelier than such a robot.
+// A value past these is more likely in the wrong unit than true.
 constexpr double kLongest = 20;     // m
 constexpr double kHeaviest = 2000;  // kg
 constexpr double kWidest = 20;      // rad
@@ -25,7 +25,7 @@ std::string brief(double value) { return std::isfinite(value) ? number_text(valu
 
 double size_of(const Mat3& I) { return norm(I.x) + norm(I.y) + norm(I.z); }
 
-// Rising. Shifted until none is negative, a symmetric matrix's eigenvalues are its singular values.
+// In rising order. Once shifted so that none is negative, a symmetric matrix's eigenvalues are its singular values.
 Vec3 principal_moments(const Mat3& I) {
   const double shift = size_of(I);
   std::array<double, 9> entries{};
@@ -36,6 +36,16 @@ Vec3 principal_moments(const Mat3& I) {
     return std::abs(svd.sigma()[k] - shift) < 1e-12 * shift ? 0 : svd.sigma()[k] - shift;
   };
   return {moment(2), moment(1), moment(0)};
+}
+
+// Null if a body can have these principal moments. The slack lets a rod or a plate pass whose moments are rounded to
+// four digits.
+const char* why_impossible(double mass, const Vec3& rising_moments) {
+  const auto [least, middle, most] = rising_moments;
+  if (mass == 0) return "it has no mass";
+  if (least < -1e-4 * most) return "none may be negative";
+  if (least + middle < most * (1 - 1e-3)) return "the largest is more than the sum of the others";
+  return nullptr;
 }
 
 class Checker {
@@ -50,6 +60,7 @@ class Checker {
   std::vector<Finding> run() {
     for (const Description::Link& link : from_.links) check_link(link);
     for (const Spec& joint : from_.joints) check_units(joint);
+    for (const Description::LargeAngle& angle : from_.large_angles) warning(angle.where, "{}", angle.message());
     if (model_.unknown_mass.empty()) check_moving_mass();
     for (int j = 0; j < model_.size(); ++j) {
       check_limits(*specs_.at(model_.joints[j].name));
@@ -83,12 +94,7 @@ class Checker {
     if (!std::isfinite(size_of(inertia)))
       return error(where, "link {} has an impossible inertia: it is too large", name);
     const auto [least, middle, most] = principal_moments(inertia);
-    // The slack lets a rod or a plate pass whose moments are rounded to four digits.
-    const char* fault = nullptr;
-    if (least + middle < most * (1 - 1e-3)) fault = "the largest is more than the sum of the others";
-    if (least < -1e-4 * most) fault = "none may be negative";
-    if (mass == 0) fault = "it has no mass";
-    if (fault != nullptr) {
+    if (const char* fault = why_impossible(mass, {least, middle, most})) {
       return error(where, "link {} has an impossible inertia: its principal moments are {}, {} and {} kg·m², but {}",
                    name, brief(least), brief(middle), brief(most), fault);
     }
@@ -105,8 +111,9 @@ class Checker {
               brief(offset));
     }
     if (joint.type == Description::Type::fixed) return;
-    const bool slides = joint.type == Description::Type::prismatic;
-    const char *unit = slides ? "m" : "rad", *other = slides ? "millimetres" : "degrees";
+    const bool slides = joint.slides();
+    const char* unit = slides ? "m" : "rad";
+    const char* other = slides ? "millimetres" : "degrees";
     const Drive& drive = joint.drive;
     const double end = std::max(std::abs(drive.lower), std::abs(drive.upper));
     if (end > (slides ? kLongest : kWidest) && end < kNoLimit) {
@@ -149,8 +156,7 @@ class Checker {
   // A hinge with no range at all is one that turns freely.
   void check_limits(const Spec& joint) {
     const Drive& drive = joint.drive;
-    const bool needs_range =
-        joint.type == Description::Type::prismatic || std::isfinite(drive.lower) || std::isfinite(drive.upper);
+    const bool needs_range = joint.slides() || std::isfinite(drive.lower) || std::isfinite(drive.upper);
     std::vector<std::string> missing;
     if (needs_range && !std::isfinite(drive.lower)) missing.emplace_back("lower");
     if (needs_range && !std::isfinite(drive.upper)) missing.emplace_back("upper");

@@ -102,7 +102,12 @@ class Compiler {
       return;
     }
     const Pose X_JB{with_z_along(axis)};
-    model_.bodies.push_back({place.body, coordinate, slides, ratio, at_zero, squared_up(place.X_BF * X_JB)});
+    model_.bodies.push_back({.parent = place.body,
+                             .coordinate = coordinate,
+                             .slides = slides,
+                             .ratio = ratio,
+                             .offset = at_zero,
+                             .X_PJ = squared_up(place.X_BF * X_JB)});
     place.body = static_cast<int>(model_.bodies.size()) - 1;
     place.X_BF = inverse(X_JB);
     place.joint += (place.joint.empty() ? "" : ", ") + spec.name;
@@ -122,13 +127,19 @@ class Compiler {
     const Description::Link& link = from_.links[index];
     model_.bodies[place.body].inertia += to_parent(place.X_BF, link.body.about_origin());
     if (!link.unknown_mass.empty() && model_.unknown_mass.empty()) {
-      model_.unknown_mass =
-          fmt::format("{}: the mass of {} is not known: {}", link.where, link.name, link.unknown_mass);
+      model_.unknown_mass = fmt::format("{}: dynamics need masses, and the mass of {} is not known: {}", link.where,
+                                        link.name, link.unknown_mass);
     }
     if (!link.hidden) {
       const auto frame = static_cast<int>(model_.frames.size());
-      model_.frames.push_back({link.name, place.body, place.X_BF, place.parent, true, std::exchange(place.joint, {})});
-      model_.frame_index[link.name] = place.parent = frame;
+      model_.frames.push_back({.name = link.name,
+                               .body = place.body,
+                               .X_BF = place.X_BF,
+                               .parent = place.parent,
+                               .is_link = true,
+                               .joint = std::exchange(place.joint, {})});
+      model_.frame_index[link.name] = frame;
+      place.parent = frame;
       for (const Geometry& shape : link.shapes) {
         model_.colliders.push_back({frame, {shape.kind, place.X_BF * shape.pose, shape.half}});
       }

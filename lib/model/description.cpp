@@ -1,6 +1,7 @@
 #include "model/description.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <unordered_map>
 
@@ -26,7 +27,9 @@ int find_root(const Description& description, const std::vector<int>& joint_abov
   std::vector<std::string> roots;
   int root = -1;
   for (int link = 0; link < std::ssize(joint_above); ++link) {
-    if (joint_above[link] < 0) roots.push_back(description.links[root = link].name);
+    if (joint_above[link] >= 0) continue;
+    root = link;
+    roots.push_back(description.links[link].name);
   }
   if (roots.size() > 1) {
     fatal("{}: no joint connects the links {}; a robot has one root", description.links[root].where, list_some(roots));
@@ -46,9 +49,25 @@ Spec& moving_joint(Description& description, std::string_view name) {
 }  // namespace
 
 void Drive::drop_placeholders() {
-  if (lower > upper || (lower == 0 && upper == 0)) lower = -(upper = kUnlimited);
+  if (lower > upper || (lower == 0 && upper == 0)) {
+    lower = -kUnlimited;
+    upper = kUnlimited;
+  }
   if (velocity <= 0) velocity = kUnlimited;
   if (effort <= 0) effort = kUnlimited;
+}
+
+std::string Description::LargeAngle::message() const {
+  return fmt::format(
+      "{} has {} rad, which is over a whole turn; is that in degrees? Give radians, or in a JSON model "
+      "\"{}deg\"",
+      key, value, value);
+}
+
+void Description::note_angles(std::span<const double> radians, std::string_view key, const std::string& where) {
+  constexpr double kWholeTurnRoundedUp = 6.3;
+  const auto large = std::ranges::find_if(radians, [](double angle) { return std::abs(angle) > kWholeTurnRoundedUp; });
+  if (large != radians.end()) large_angles.push_back({where, std::string(key), *large});
 }
 
 Spec* Description::find_joint(std::string_view joint_name) {

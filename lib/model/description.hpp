@@ -6,6 +6,7 @@
 #include <limits>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -47,7 +48,7 @@ struct Description {
     std::string where{};  ///< "file:line".
     MassProperties body{};
     std::vector<Geometry> shapes{};
-    std::string unknown_mass{};  ///< Why the mass is not known, if it is not. That blocks dynamics alone.
+    std::string unknown_mass{};  ///< Why the mass is not known, if it is not. Only dynamics need it.
     bool hidden = false;         ///< It only joins two joints, and is no frame.
   };
 
@@ -71,6 +72,8 @@ struct Description {
     Drive drive{};
     std::optional<Mimic> mimic{};
     std::optional<double> lock{};
+
+    bool slides() const { return type == Type::prismatic; }
   };
 
   /// A named place on a link, or on a frame that is listed earlier.
@@ -84,6 +87,15 @@ struct Description {
   struct Payload {
     std::string frame;  ///< Empty for the default frame.
     MassProperties body;
+  };
+
+  /// An angle of over a whole turn that a file gives in radians. It was most likely meant in degrees.
+  struct LargeAngle {
+    std::string where;
+    std::string key;  ///< Such as "rpy".
+    double value = 0;
+
+    std::string message() const;
   };
 
   std::string name;
@@ -100,7 +112,10 @@ struct Description {
   std::string gripper;
   std::map<std::string, std::map<std::string, double>> poses;  ///< Pose, then joint.
   std::optional<Payload> payload;
+  std::vector<LargeAngle> large_angles;
 
+  /// Readers call this with the angles of an rpy or a DH row that have no unit. It keeps the first that is large.
+  void note_angles(std::span<const double> radians, std::string_view key, const std::string& where);
   Joint* find_joint(std::string_view joint_name);
 };
 

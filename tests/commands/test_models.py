@@ -88,6 +88,75 @@ class JsonModels(Case):
         self.write("m.json", '{\n"model": "ur5e",\n}')
         self.refused("rmodel -m m.json", "m.json:3")
 
+    def test_a_unit_must_suit_the_joint(self):
+        self.write("m.json", {"model": "cartpole", "upper": ["500mm", "90deg"], "velocity": ["2cm/s", "30rpm"]})
+        self.near(self.one("rmodel -m m.json"), {"upper": [0.5, math.pi / 2], "velocity": [0.02, math.pi]})
+        for wrong in ({"upper": ["90deg", 1]}, {"lower": [-1, "-5mm"]}, {"velocity": "1m/s"}, {"effort": "5Nm"},
+                      {"poses": {"up": [0, "1m"]}}, {"gravity": [0, 0, "-1g"]}, {"payload": "2m"},
+                      {"frames": {"f": {"parent": "pole", "pos": ["1deg", 0, 0]}}},
+                      {"frames": {"f": {"parent": "pole", "rpy": ["1mm", 0, 0]}}}):
+            self.write("m.json", {"model": "cartpole"} | wrong)
+            self.refused("rmodel -m m.json", "m.json:1", "wrong unit")
+        for row in ({"upper": "1m"}, {"type": "prismatic", "lower": "-90deg"}, {"com": ["1kg", 0, 0]}):
+            self.write("m.json", {"convention": "standard", "dh": [row]})
+            self.refused("rmodel -m m.json", "m.json:1", "wrong unit")
+
+    def test_a_payload_takes_units_and_checks_its_keys(self):
+        for payload in ({"mass": "500g", "com": ["100mm", 0, 0], "supplier": "x"}, ["500g", "10cm", 0, 0]):
+            self.write("m.json", {"model": "planar:1", "payload": payload})
+            self.near(self.one("rdyn -m m.json --q 0")["tau"], [9.81 * (0.5 + 0.5 * 1.1)])
+            self.assertEqual("supplier" in self.stderr, "supplier" in payload)
+        for payload, word in (({"mass": 1, "cog": [0, 0, 1]}, "did you mean com"), ({"mas": 1}, "did you mean mass"),
+                              ({"mass": 1, "inertia": [[1, 1, 0], [0, 1, 0], [0, 0, 1]]}, "symmetric"),
+                              (-1, "negative"), ([1, 2], "[1,2]")):
+            self.write("m.json", {"model": "planar:1", "payload": payload})
+            self.refused("rmodel -m m.json", "m.json:1", word)
+
+
+class AnyFormat(Case):
+    MJCF = ('<mujoco><compiler angle="{}"/><worldbody><body name="{}" euler="0 0 90"><joint/><geom size="0.1"/>'
+            '</body></worldbody></mujoco>')
+    SDF = '<sdf version="1.9"><model name="m"><link name="a"><pose {}>0 0 0 0 0 90</pose></link></model></sdf>'
+
+    def test_angles_that_look_like_degrees_warn_once(self):
+        def dh(alpha):
+            return {"convention": "standard", "dh": [{"alpha": alpha}, {"theta": alpha}]}
+
+        def frame(yaw):
+            return {"model": "reacher", "frames": {"f": {"parent": "link1", "rpy": [0, 0, yaw]}}}
+
+        def turned(yaw):
+            return urdf(link("a"), link("b"), f'<joint name="j" type="fixed"><parent link="a"/><child link="b"/>'
+                                              f'<origin rpy="0 0 {yaw}"/></joint>')
+        for bad, good in ((dh(-90), dh("450deg")), (frame("90"), frame(6.2832)), (turned(90), turned(-6.28319)),
+                          (self.MJCF.format("radian", "a"), self.MJCF.format("degree", "a")),
+                          (self.SDF.format(""), self.SDF.format('degrees="true"'))):
+            self.write("m", bad)
+            self.assertIn("degrees", self.text("rmodel check -m ./m", status=1))
+            self.text("rmodel -m ./m")
+            self.assertEqual(self.stderr.count("degrees"), 1, bad)
+            self.write("m", good)
+            self.assertNotIn("degrees", self.text("rmodel check -m ./m", status=None) + self.stderr)
+
+    def test_xacro_is_refused_with_a_way_to_get_it_but_mjcf_may_have_any_name(self):
+        self.write("m", self.MJCF.format("degree", "$(a)"))
+        self.assertIn("$(a)", self.one("rmodel -m ./m")["frames"])
+        for text in (urdf(link("$(a)")), urdf("<xacro:arm/>"), "<mujoco><xacro:arm/></mujoco>",
+                     '<sdf version="1.9"><xacro:arm/></sdf>'):
+            self.write("m", text)
+            self.refused("rmodel -m ./m", "pip install xacro")
+
+    def test_names_in_windows_1252_can_be_chosen(self):
+        self.write("m", urdf(link("côté€")).encode("cp1252"))
+        self.assertEqual(self.one("rfk -m ./m -f côté€ --q '[]'")["pos"], [0, 0, 0])
+        self.write("m", "<!-- é -->\n".encode("cp1252") + urdf(link("côté€")).encode())
+        self.assertEqual(self.one("rmodel -m ./m")["frames"], ["côté€"])
+
+    def test_a_name_that_xml_cannot_hold_is_not_exported(self):
+        for name in ("a\x01b", "a\x00b", "a\uffff"):
+            self.write("m.json", {"model": "reacher", "frames": {name: {"parent": "link1"}}})
+            self.refused("rmodel export -m m.json", "XML cannot hold")
+
 
 class Options(Case):
     def test_joints_lock_and_tool(self):

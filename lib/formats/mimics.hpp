@@ -5,6 +5,6 @@
 namespace rkit {
 
 /// Frees, with a warning, each joint that mimics one that does not exist.
-void free_orphans(Description& robot);
+void free_leaderless_mimics(Description& robot);
 
 }  // namespace rkit

@@ -1,4 +1,4 @@
-#include "formats/orphans.hpp"
+#include "formats/mimics.hpp"
 
 #include <set>
 
@@ -7,7 +7,7 @@
 
 namespace rkit {
 
-void free_orphans(Description& robot) {
+void free_leaderless_mimics(Description& robot) {
   std::set<std::string_view> names;
   for (const Description::Joint& joint : robot.joints) names.insert(joint.name);
   for (Description::Joint& joint : robot.joints) {
