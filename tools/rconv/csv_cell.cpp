@@ -1,5 +1,7 @@
 #include "csv_cell.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <initializer_list>
 
@@ -112,7 +114,7 @@ std::string other_json(std::string_view cell) {
   return literal ? std::move(*literal) : json_string(unguard(cell));
 }
 
-std::string guard(std::string_view text) { return (needs_guard(text) ? "'" : "") + std::string(text); }
+std::string guard(std::string_view text) { return needs_guard(text) ? fmt::format("'{}", text) : std::string(text); }
 
 std::string_view unguard(std::string_view cell) {
   return cell.starts_with('\'') && needs_guard(cell) ? cell.substr(1) : cell;
