@@ -1,8 +1,10 @@
 #include "formats/json_file.hpp"
 
+#include <cmath>
 #include <set>
 
 #include "base/log.hpp"
+#include "base/number.hpp"
 #include "base/strings.hpp"
 #include "base/units.hpp"
 
@@ -63,6 +65,19 @@ double JsonNode::number(std::string_view unit) const {
   }
 }
 
+void JsonNode::warn_if_null(std::string_view taken_as) const {
+  static log::Once once;
+  if (!is(JsonValue::Kind::null) || !once.first_time()) return;
+  log::warn(
+      fmt::format("{}: \"{}\" is null, and is taken as {}; give its value, or leave it out", where(), key, taken_as));
+}
+
+double JsonNode::number_or(double otherwise, std::string_view unit) const {
+  if (*this) return number(unit);
+  if (std::isfinite(otherwise)) warn_if_null(number_text(otherwise));
+  return otherwise;
+}
+
 std::vector<double> JsonNode::numbers(std::string_view unit) const {
   std::vector<double> values;
   for (const JsonNode& item : items()) values.push_back(item.number(unit));
@@ -70,6 +85,7 @@ std::vector<double> JsonNode::numbers(std::string_view unit) const {
 }
 
 Vec3 JsonNode::vec3(std::string_view unit) const {
+  warn_if_null("[0,0,0]");
   if (!*this) return {};
   const std::vector<double> values = numbers(unit);
   if (values.size() != 3) refuse("\"{}\" has {}, but needs 3", key, count_of(values.size(), "value"));

@@ -32,9 +32,10 @@ class JsonNode {
 
   /// Also from text such as "90deg". `unit` is the SI unit that it must measure, as for parse_quantity.
   double number(std::string_view unit = "*") const;
-  double number_or(double otherwise, std::string_view unit = "*") const { return *this ? number(unit) : otherwise; }
+  /// `otherwise` if it is missing, and with a warning if it is null. For a limit, null rightly means infinity.
+  double number_or(double otherwise, std::string_view unit = "*") const;
   std::vector<double> numbers(std::string_view unit = "*") const;
-  /// Zero if it is missing.
+  /// Zero if it is missing, and with a warning if it is null.
   Vec3 vec3(std::string_view unit) const;
   std::string string() const;
   /// true or false, also as 1 or 0.
@@ -56,6 +57,7 @@ class JsonNode {
 
  private:
   bool is(JsonValue::Kind kind) const { return value_ != nullptr && value_->kind == kind; }
+  void warn_if_null(std::string_view taken_as) const;
 
   const ModelFile* file_;
   const JsonValue* value_;

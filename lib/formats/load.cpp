@@ -49,7 +49,9 @@ class Loader {
       return read_json_model(JsonFile(std::move(file)), [this](const std::string& name) { return load(name); });
     if (text.substr(0, 4).find('\0') != std::string_view::npos)
       fatal("{}:1: not a model: it is not UTF-8 text, nor UTF-16 with a byte-order mark", file.path());
-    if (!text.starts_with('<')) fatal("{}:1: not a model: it is neither XML nor a JSON object", file.path());
+    if (!text.starts_with('<'))
+      fatal("{}:1: not a model: it starts with \"{}\", but XML starts with < and a JSON model with {{", file.path(),
+            excerpt(text, 20));
     const XmlFile xml(std::move(file));
     const std::string_view root = xml.root().name();
     if (root == "robot") return read_urdf(xml);

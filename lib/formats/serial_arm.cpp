@@ -34,7 +34,7 @@ void add_row(Description& arm, const JsonNode& row, bool modified) {
   row.check_keys({"a", "alpha", "d", "theta", "type", "lower", "upper", "mass", "com", "inertia", "name"});
   Description::Joint& joint = extend(arm, row.where(), read_mass_properties(row));
   if (row["name"]) joint.name = row["name"].string();
-  const std::string type = row["type"] ? lower_case(row["type"].string()) : "revolute";
+  const std::string type = row["type"] ? lower_case(trim(row["type"].string())) : "revolute";
   if (type != "revolute" && type != "prismatic")
     row["type"].refuse("\"type\" must be revolute or prismatic, not \"{}\"", excerpt(type));
   if (type == "prismatic") joint.type = Description::Type::prismatic;
@@ -64,7 +64,7 @@ double read_angle(const JsonNode& node, Description& robot) {
 Description read_dh(const JsonNode& model) {
   const JsonNode given = model["convention"];
   if (!given) model["dh"].refuse(R"(a DH table needs a "convention": "standard" or "modified")");
-  const std::string convention = lower_case(given.string());
+  const std::string convention = lower_case(trim(given.string()));
   if (convention != "standard" && convention != "modified") {
     given.refuse(R"("convention" must be "standard" or "modified", not "{}")", excerpt(convention));
   }

@@ -88,6 +88,12 @@ class JsonModels(Case):
         self.write("m.json", '{\n"model": "ur5e",\n}')
         self.refused("rmodel -m m.json", "m.json:3")
 
+    def test_a_null_that_becomes_zero_warns(self):
+        for row, warnings in (({"mass": None, "a": None}, 1), ({"com": None}, 1), ({"lower": None}, 0)):
+            self.write("m.json", {"convention": " Standard ", "dh": [row]})
+            self.text("rmodel -m m.json")
+            self.assertEqual(self.stderr.count("is null"), warnings, row)
+
     def test_a_unit_must_suit_the_joint(self):
         self.write("m.json", {"model": "cartpole", "upper": ["500mm", "90deg"], "velocity": ["2cm/s", "30rpm"]})
         self.near(self.one("rmodel -m m.json"), {"upper": [0.5, math.pi / 2], "velocity": [0.02, math.pi]})

@@ -44,6 +44,7 @@ class FromCsv(Case):
     def test_text_among_times_is_refused_by_a_verb_that_needs_the_time(self):
         given = "time,q_0\nsoon,1\n1,2\n2,3\n"
         self.assertEqual(self.records("rconv from-csv", given)[0], {"t": "soon", "q": [1]})
+        self.assertEqual(self.records("rconv from-csv", given.replace("soon", "NaN"))[0], {"t": None, "q": [1]})
         self.assertEqual(self.codes("rconv from-csv | rsmooth lowpass --cutoff 1", given), ["bad_value", None, None])
 
     def test_an_empty_cell_does_not_shorten_one_of_our_lists(self):

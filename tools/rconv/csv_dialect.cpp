@@ -163,8 +163,10 @@ void take_header(const Rows& rows, Dialect& dialect, const std::string& file) {
 Dialect sniff(std::string_view sample, Dialect given, const std::string& file) {
   Dialect dialect = std::move(given);
   const std::string_view start = trim(sample).substr(0, 256);
-  if (start.starts_with("PK\3\4") || start.find('\0') != std::string_view::npos) {
-    fatal("{}:1: this is not UTF-8 text; save a spreadsheet as CSV first, and UTF-16 with a byte-order mark", file);
+  if (start.starts_with("PK\3\4")) fatal("{}:1: this is not text; save a spreadsheet as CSV first", file);
+  if (start.find('\0') != std::string_view::npos) {
+    fatal("{}:{}: this is not text, as it has a NUL byte; save a spreadsheet as CSV, and UTF-16 with a byte-order mark",
+          file, 1 + std::ranges::count(sample.substr(0, sample.find('\0')), '\n'));
   }
   if (start.starts_with("{\"")) fatal("{}:1: this is JSON, not CSV; `rconv to-csv` goes the other way", file);
   if (sample.size() > 4 && lower_case(sample.substr(0, 4)) == "sep=") {

@@ -12,7 +12,7 @@ namespace rkit::csv {
 namespace {
 
 // The path that a field has once --rename has acted.
-const std::string& renamed(const std::string& path, const Options& options) {
+std::string renamed(const std::string& path, const Options& options) {
   for (const auto& [from, to] : options.renames) {
     if (from == path) return to;
   }
@@ -23,6 +23,12 @@ const std::string& renamed(const std::string& path, const Options& options) {
 bool is_own_list(std::string_view path, const Options& options) {
   if (path.starts_with("frames.") || path.starts_with("payload.")) path.remove_prefix(path.rfind('.') + 1);
   return options.is_own_list(path);
+}
+
+// Whether a column, such as state.q_0, is part of the field at a dotted path, such as state.q.
+bool is_inside(std::string_view column, std::string_view path) {
+  const bool is_dotted = path.find('.') != std::string_view::npos;
+  return is_dotted && column.starts_with(path) && column.find_first_of("._[", path.size()) == path.size();
 }
 
 void keep_length(Node& list) {
@@ -66,8 +72,8 @@ Layout::Layout(const Dialect& dialect, const Options& options, const std::string
   mark_own_lists(root, "", options);
   numeric.resize(names.size());
   find_joints(options.joints);
-  for (const std::string& field : options.degrees) convert(field, "deg", options, where);
-  for (const std::string& field : options.millimetres) convert(field, "mm", options, where);
+  for (const std::string& field : options.degrees) apply_unit(field, "deg", options, where);
+  for (const std::string& field : options.millimetres) apply_unit(field, "mm", options, where);
   find_clocks(options, rostopic);
   for (const Clock& clock : clocks) {  // A column of dates is passed on as text.
     if (dialect.mostly_numbers[clock.column]) numeric[clock.column] = true;
@@ -145,36 +151,33 @@ void Layout::find_clocks(const Options& options, bool rostopic) {
   std::erase_if(clocks, [](const Clock& clock) { return clock.column < 0; });
 }
 
-void Layout::convert(const Node& node, double factor) {
+void Layout::set_factor(const Node& node, double factor) {
   if (node.column >= 0 && factors[node.column] == 0) factors[node.column] = factor;
-  for (const Node& child : node.children) convert(child, factor);
+  for (const Node& child : node.children) set_factor(child, factor);
 }
 
-void Layout::convert(const std::string& field, std::string_view unit, const Options& options,
-                     const std::string& where) {
+void Layout::apply_unit(const std::string& field, std::string_view unit, const Options& options,
+                        const std::string& where) {
   const double factor = unit_factor(unit).value_or(1);
   const auto is_meant = [&](std::string_view name) {
-    const auto renames_it = [&](const auto& r) { return r.first == name && r.second == field; };
-    return name == field || std::any_of(options.renames.begin(), options.renames.end(), renames_it);
+    return name == field || renamed(std::string(name), options) == field;
   };
-  std::vector<const Node*> meant;
+  bool found = false;
   std::vector<std::string> known;
   for (const Node& member : root.children) {
     known.push_back(member.name);
-    if (is_meant(member.name)) meant.push_back(&member);
+    if (!is_meant(member.name)) continue;
+    set_factor(member, factor);
+    found = true;
   }
-  bool found = !meant.empty();
-  for (const Node* member : meant) convert(*member, factor);
   for (int i = 0; i < std::ssize(names); ++i) {
-    const bool inside = field.find('.') != std::string::npos && names[i].starts_with(field) &&
-                        names[i].find_first_of("._[", field.size()) == field.size();
-    if (names[i] != field && !inside) continue;
-    convert({"", i}, factor);
+    if (names[i] != field && !is_inside(names[i], field)) continue;
+    set_factor({.name = "", .column = i}, factor);
     found = true;
   }
   for (std::size_t list = 0; list < kStateLists.size(); ++list) {
     if (!is_meant(kStateFields[list]) && !is_meant(kStateLists[list])) continue;
-    for (const int column : joint_columns[list]) convert({"", column}, factor);
+    for (const int column : joint_columns[list]) set_factor({.name = "", .column = column}, factor);
     state_factors[list] = factor;
     found |= has_joint_state || !joint_columns[list].empty();
   }

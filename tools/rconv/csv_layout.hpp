@@ -54,8 +54,8 @@ struct Layout {
   void read_rostopic();
   void find_joints(const std::vector<std::string>& joints);
   void find_clocks(const Options& options, bool rostopic);
-  void convert(const std::string& field, std::string_view unit, const Options& options, const std::string& where);
-  void convert(const Node& node, double factor);
+  void apply_unit(const std::string& field, std::string_view unit, const Options& options, const std::string& where);
+  void set_factor(const Node& node, double factor);
 };
 
 }  // namespace rkit::csv

@@ -106,8 +106,9 @@ void Reader::append_time(Text& json) {
     std::string& value = values_[clock.column];
     std::optional<double> time = parse_number(value);
     if (!time) {
-      // Text among times becomes t, so that a verb refuses the record and does not take it for one without a time.
-      if (!t.empty() || is_missing(value) || !layout_.numeric[clock.column]) continue;
+      // Text or NaN among times becomes t, so that a verb does not take the record for one that has no time.
+      const bool is_absent = clock.is_stamp ? is_missing(value) : value.empty();
+      if (!t.empty() || is_absent || !layout_.numeric[clock.column]) continue;
       t = clock.is_stamp ? value : std::exchange(value, {});
       break;
     }

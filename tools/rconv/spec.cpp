@@ -24,18 +24,22 @@ std::string name_in(const JsonNode& node, std::string_view key) {
 
 void add_part(const JsonNode& node, Spec& spec) {
   node.check_keys({"name", "size", "unit", "scale", "offset", "frame", "comment"});
-  const std::string name = name_in(node, "name"), frame = node["frame"] ? node["frame"].string() : "";
-  if (frame.empty() && name == "frames") node.refuse(R"(a part goes under "frames" by its "frame", not its name)");
+  const std::string name = name_in(node, "name");
+  const std::string frame = node["frame"] ? node["frame"].string() : "";
+  if (frame.empty() && name == "frames")
+    node.refuse(R"(a part cannot be named "frames"; to put it under frames, give it a "frame")");
   Spec::Vector& vector = spec.vectors.back();
   if (!node["size"]) node.refuse(R"("size" is missing)");
   const double size = node["size"].number("");
   if (size < 1 || size != std::floor(size) || static_cast<double>(vector.size) + size > kMostNumbers) {
-    node["size"].refuse(R"("size" must be a whole number from 1, and all together at most {})", kMostNumbers);
+    node["size"].refuse(R"("size" must be a whole number of at least 1, and the sizes may add up to at most {})",
+                        kMostNumbers);
   }
-  Spec::Item item{spec.vectors.size() - 1, 0, node["scale"].number_or(1), node["offset"].number_or(0)};
+  Spec::Item item{
+      .vector = spec.vectors.size() - 1, .scale = node["scale"].number_or(1), .offset = node["offset"].number_or(0)};
   if (item.scale == 0) node["scale"].refuse(R"("scale" must not be 0)");
   if (const JsonNode unit = node["unit"]) {
-    const std::optional<double> factor = unit_factor(unit.string());
+    const std::optional<double> factor = unit_factor(trim(unit.string()));
     if (!factor) unit.refuse("\"{}\" is not a unit such as m, mm, rad, deg or deg/s", excerpt(unit.string()));
     item.unit = *factor;
   }
@@ -81,7 +85,8 @@ Spec load_spec(const std::string& name) {
   const JsonFile file(ModelFile(is_shipped ? fmt::format("{}/{}.json", spec_folder(), name) : name));
   const JsonNode root = file.root();
   Spec spec;
-  for (const JsonNode& node : root.is_array() ? root.items() : std::vector{root}) add_vector(node, spec);
+  const std::vector<JsonNode> vectors = root.is_array() ? root.items() : std::vector{root};
+  for (const JsonNode& node : vectors) add_vector(node, spec);
   if (spec.vectors.empty()) root.refuse("the list of specs is empty");
   return spec;
 }
