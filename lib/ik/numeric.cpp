@@ -113,17 +113,17 @@ void NumericIk::pull_towards(const Target& target, std::span<const double> ancho
   }
 }
 
-bool NumericIk::descend(const Target& target, std::span<double> q, double tolerance, Effort effort,
+bool NumericIk::descend(const Target& target, std::span<double> q, double tolerance, Budget budget,
                         std::span<const double> anchor) {
   double least = kUnlimited;
   for (int steps = 0, stalls = 0;; ++steps) {
     const double square = chain_.evaluate(target, q);
     if (chain_.miss.within(tolerance)) return true;
     stalls += square < kStall * least ? 0 : 1;
-    if (stalls == effort.stalls || steps == effort.steps || !std::isfinite(square)) return false;
+    if (stalls == budget.stalls || steps == budget.steps || !std::isfinite(square)) return false;
     least = std::min(least, square);
     if (steps == 0 && !anchor.empty()) pull_towards(target, anchor, q, std::sqrt(square));
-    step(target, q, kDampingPerError * square + kLeastDamping, effort.wrap);
+    step(target, q, kDampingPerError * square + kLeastDamping, budget.wrap);
   }
 }
 

@@ -12,18 +12,21 @@ namespace rkit {
 /// Each method changes q in place and leaves the chain evaluated there. Budgets count steps, never time.
 class NumericIk {
  public:
-  struct Effort {
+  /// A descent gives up after this many steps, or this many that gain little.
+  struct Budget {
     int steps, stalls;
     bool wrap;  ///< A joint at its limit may go round by a whole turn.
   };
-  static constexpr Effort kQuick{40, 3, true};      ///< From a guess, when another can be tried.
-  static constexpr Effort kPatient{100, 8, false};  ///< From near the answer.
+  /// From a guess, when another can be tried.
+  static constexpr Budget kQuick{.steps = 40, .stalls = 3, .wrap = true};
+  /// From near the answer.
+  static constexpr Budget kPatient{.steps = 100, .stalls = 8, .wrap = false};
 
   explicit NumericIk(Chain& chain);
 
   /// Goes downhill until the miss is within `tolerance`, or gives up.
   /// With an `anchor`, spare joints also move towards it and away from their limits, by as much as the goal has moved.
-  bool descend(const Target& target, std::span<double> q, double tolerance, Effort effort,
+  bool descend(const Target& target, std::span<double> q, double tolerance, Budget budget,
                std::span<const double> anchor = {});
   /// Takes an answer on to full precision, so that it can be differentiated.
   void refine(const Target& target, std::span<double> q);

@@ -40,22 +40,26 @@ IkSolver::IkSolver(const Model& model, const std::vector<Frame>& frames, int hel
     group[f] = f;
     const Chain chain(model, {frames[f]}, held);
     for (const int j : chain.joints) {
-      if (user[j] < 0) joints_.push_back(j);
-      if (user[j] >= 0) std::replace(group.begin(), group.begin() + f, int{group[user[j]]}, f);
+      if (user[j] < 0) {
+        joints_.push_back(j);
+      } else {
+        const int earlier = group[user[j]];
+        std::replace(group.begin(), group.begin() + f, earlier, f);
+      }
       user[j] = f;
     }
   }
   for (int g = 0; g < count; ++g) {
-    Part part;
+    std::vector<int> goals;
     std::vector<Frame> members;
     for (int f = 0; f < count; ++f) {
       if (group[f] != g) continue;
-      part.goals.push_back(f);
+      goals.push_back(f);
       members.push_back(frames[f]);
     }
     if (members.empty()) continue;
-    part.limb = std::make_unique<Limb>(model, std::move(members), held, settings);
-    parts_.push_back(std::move(part));
+    Part& part = parts_.emplace_back(model, std::move(members), held, settings);
+    part.goals = std::move(goals);
   }
 }
 
@@ -68,7 +72,7 @@ const Target& IkSolver::Part::share_of(const Target& whole) {
 
 std::optional<Failure> IkSolver::check_settings(const Target& target) {
   for (Part& part : parts_) {
-    if (auto why = part.limb->check_settings(part.share_of(target))) return why;
+    if (auto why = part.solver.check_settings(part.share_of(target))) return why;
   }
   return std::nullopt;
 }
@@ -76,7 +80,7 @@ std::optional<Failure> IkSolver::check_settings(const Target& target) {
 std::optional<Failure> IkSolver::solve(const Target& target, const IkStart& start, IkAnswer& answer) {
   answer.start_at(start.seed);
   for (Part& part : parts_) {
-    if (auto why = part.limb->solve(part.share_of(target), start, answer)) return why;
+    if (auto why = part.solver.solve(part.share_of(target), start, answer)) return why;
   }
   return std::nullopt;
 }
@@ -85,7 +89,7 @@ bool IkSolver::follow(const Target& target, const IkStart& start, IkAnswer& answ
   answer.start_at(start.seed);
   for (Part& part : parts_) {
     stuck_ = &part;
-    if (!part.limb->follow(part.share_of(target), start.anchor, answer)) return false;
+    if (!part.follower.follow(part.share_of(target), start.anchor, answer)) return false;
   }
   return true;
 }
@@ -97,11 +101,15 @@ std::optional<Failure> IkSolver::solve_all(const Target& target, std::span<const
   for (Part& part : parts_) {
     ways_.cut_to(0);
     combined_.cut_to(0);
-    if (auto why = part.limb->solve_all(part.share_of(target), seed, ways_)) return why;
+    if (auto why = part.solver.solve_all(part.share_of(target), seed, ways_)) return why;
     sort_by_travel(seed, ways_);
     for (std::size_t i = 0; i < ways_.size(); ++i) {
       if (!ways_[i].analytic) ways_[i].branch = fmt::format("found{}", i + 1);
-      for (const IkAnswer& answer : answers) join_part(combined_.add(seed) = answer, ways_[i], part.limb->joints());
+      for (const IkAnswer& answer : answers) {
+        IkAnswer& whole = combined_.add(seed);
+        whole = answer;
+        join_part(whole, ways_[i], part.solver.joints());
+      }
     }
     sort_by_travel(seed, combined_);
     combined_.cut_to(kMost);

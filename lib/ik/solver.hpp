@@ -1,8 +1,8 @@
 #pragma once
 
-#include <memory>
+#include <deque>
 
-#include "ik/limb.hpp"
+#include "ik/path_follower.hpp"
 
 namespace rkit {
 
@@ -18,22 +18,27 @@ class IkSolver {
   /// A small move from the seed, on the same branch.
   bool follow(const Target& target, const IkStart& start, IkAnswer& answer);
   /// Why the last `follow` returned false.
-  Failure why_stuck(std::span<const double> seed) { return stuck_->limb->why_stuck(stuck_->target, seed); }
+  Failure why_stuck(std::span<const double> seed) { return stuck_->follower.why_stuck(stuck_->target, seed); }
 
   std::optional<Failure> check_settings(const Target& target);
   /// The joints that may move the frames.
   const std::vector<int>& joints() const { return joints_; }
 
  private:
+  // Frames that share joints.
   struct Part {
-    std::vector<int> goals;
-    std::unique_ptr<Limb> limb;
+    Part(const Model& model, std::vector<Frame> frames, int held, const IkSettings& settings)
+        : solver(model, std::move(frames), held, settings), follower(solver) {}
+
+    ChainSolver solver;
+    PathFollower follower;
+    std::vector<int> goals;  // Their places in the whole target.
     Target target;
 
     const Target& share_of(const Target& whole);
   };
 
-  std::vector<Part> parts_;
+  std::deque<Part> parts_;
   std::vector<int> joints_;
   Part* stuck_ = nullptr;
   IkAnswers ways_, combined_;

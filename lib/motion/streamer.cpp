@@ -6,7 +6,7 @@ namespace rkit {
 
 Streamer::Streamer(const StreamSettings& settings, const Model* model, const std::vector<Frame>& frame)
     : settings_(settings), model_(model) {
-  if (model != nullptr) follower_.emplace(*model, frame, ik_);
+  if (model != nullptr) arm_.emplace(*model, frame, ik_);
 }
 
 void Streamer::start(const Pose& pose) {
@@ -16,8 +16,8 @@ void Streamer::start(const Pose& pose) {
 }
 
 void Streamer::start(const Pose& base, std::span<const double> q) {
-  follower_->start(base, q);
-  start(follower_->pose(0));
+  arm_->start(base, q);
+  start(arm_->pose(0));
 }
 
 void Streamer::command(const Vec3& shift, const Vec3& turn, double yaw) {
@@ -46,26 +46,26 @@ double Streamer::outside(const Vec3& point) const {
 // A target that starts outside the box may move, but no farther out.
 Streamer::Fault Streamer::move(const Step& step) {
   if (outside(pose_.p + step.shift) > outside(pose_.p)) return Fault::workspace;
-  if (!follower_) {
+  if (!arm_) {
     pose_ = {orthonormalized(rotation_about({0, 0, 1}, step.yaw) * from_rotvec(step.turn) * pose_.R),
              pose_.p + step.shift};
     return Fault::none;
   }
   // The filter's tail never quite ends, and must not go on holding the orientation of an arm with few joints.
   const auto felt = [](double size) { return size > 1e-14; };
-  follower_->aim(0, step.shift, felt(norm(step.turn)) ? step.turn : Vec3{}, felt(std::abs(step.yaw)) ? step.yaw : 0);
-  if (!follower_->solve()) return Fault::velocity;
+  arm_->aim(0, step.shift, felt(norm(step.turn)) ? step.turn : Vec3{}, felt(std::abs(step.yaw)) ? step.yaw : 0);
+  if (!arm_->solve()) return Fault::velocity;
   for (int j = 0; j < model_->size(); ++j) {
-    if (std::abs(follower_->next()[j] - q()[j]) > model_->joints[j].velocity * settings_.tick) return Fault::velocity;
+    if (std::abs(arm_->next()[j] - q()[j]) > model_->joints[j].velocity * settings_.tick) return Fault::velocity;
   }
-  follower_->accept();
-  pose_ = follower_->pose(0);
+  arm_->accept();
+  pose_ = arm_->pose(0);
   return Fault::none;
 }
 
 void Streamer::move_gripper() {
   const double now = q()[model_->gripper], most = model_->joints[model_->gripper].velocity * settings_.tick;
-  follower_->set_joint(model_->gripper, std::clamp(*grip_, now - most, now + most));
+  arm_->set_joint(model_->gripper, std::clamp(*grip_, now - most, now + most));
 }
 
 Streamer::Tick Streamer::tick() {

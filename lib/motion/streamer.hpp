@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "ik/follower.hpp"
+#include "ik/differential.hpp"
 
 namespace rkit {
 
@@ -35,7 +35,7 @@ class Streamer {
   bool settled() const;
 
   const Pose& pose() const { return pose_; }
-  const std::vector<double>& q() const { return follower_->q(); }
+  const std::vector<double>& q() const { return arm_->q(); }
 
  private:
   struct Step {
@@ -51,7 +51,7 @@ class Streamer {
   const StreamSettings& settings_;
   const Model* model_;
   IkSettings ik_;
-  std::optional<Follower> follower_;
+  std::optional<DifferentialIk> arm_;
   Pose pose_;
   Step wanted_, state_;
   std::optional<double> grip_;

@@ -1,3 +1,4 @@
+#include "ik/target_path.hpp"
 #include "targets.hpp"
 #include "verb/scan.hpp"
 #include "verbs.hpp"
@@ -26,45 +27,27 @@ class Solve final : public ScanVerb {
  private:
   class Path final : public Stepper {
    public:
-    explicit Path(const Solve& verb) : verb_(verb), reader_(verb.fields_) {}
+    explicit Path(const Solve& verb) : verb_(verb), reader_(verb.fields_), path_(*verb.fields_.robot, verb.max_jump_) {}
 
-    void begin(std::string_view /*label*/) override {
-      previous_.clear();
-      anchor_.clear();
-    }
+    void begin(std::string_view /*label*/) override { path_.restart(); }
 
     void step(Record& record, Emitter& out) override {
-      if (reader_.read(record, previous_)) solve(record);
+      if (reader_.read(record, path_.previous())) solve(record);
       out.write(record);
     }
 
    private:
     void solve(Record& record) {
-      if (auto why = reader_.solver().solve(reader_.target, {reader_.seed, anchor_, record.has(verb_.t_)}, answer_)) {
+      if (auto why = path_.solve(reader_.solver(), reader_.target, reader_.seed, record.has(verb_.t_), answer_)) {
         return record.fail(std::move(*why));
       }
-      if (!previous_.empty()) check_jump(record);
-      if (previous_.empty() || record.failed()) anchor_ = answer_.q;
-      previous_ = answer_.q;
       verb_.fields_.write(record, answer_, reader_.seed).close_object();
-    }
-
-    void check_jump(Record& record) {
-      const auto moved = [&](int j) { return std::abs(answer_.q[j] - previous_[j]); };
-      const std::vector<int>& joints = reader_.solver().joints();
-      const auto worst =
-          std::max_element(joints.begin(), joints.end(), [&](int a, int b) { return moved(a) < moved(b); });
-      if (worst == joints.end() || moved(*worst) <= verb_.max_jump_) return;
-      record.fail(
-          Code::jump,
-          "joint {} would jump by {:.3g}, over --max-jump ({}); for targets that are no path, use --independent",
-          verb_.fields_.robot->joints[*worst].name, moved(*worst), verb_.max_jump_);
     }
 
     const Solve& verb_;
     TargetReader reader_;
     IkAnswer answer_;
-    std::vector<double> previous_, anchor_;
+    TargetPath path_;
   };
 
   TargetFields fields_;

@@ -1,7 +1,7 @@
 #include "bind/delta_fields.hpp"
 #include "bind/frames_field.hpp"
 #include "bind/rows_option.hpp"
-#include "ik/follower.hpp"
+#include "ik/differential.hpp"
 #include "targets.hpp"
 #include "verb/decoder.hpp"
 #include "verb/scan.hpp"
@@ -71,7 +71,7 @@ class Step final : public ScanVerb {
     explicit Walk(const Step& verb)
         : verb_(verb),
           frames_(verb.robot_.frames()),
-          follower_(*verb.robot_, frames_, verb.settings_, verb.rows_.empty() ? 0 : row_bits(verb.rows_)) {}
+          arm_(*verb.robot_, frames_, verb.settings_, verb.rows_.empty() ? 0 : row_bits(verb.rows_)) {}
 
     void begin(std::string_view /*label*/) override { started_ = false; }
     void step(Record& record, Emitter& out) override {
@@ -89,7 +89,7 @@ class Step final : public ScanVerb {
       std::vector<double> q;
       load_within_limits(*verb_.robot_, record.numbers(record.has(verb_.q0_) ? verb_.q0_ : verb_.seed_),
                          verb_.robot_->seed(), q);
-      follower_.start(verb_.base_.read(record).over({}), q);
+      arm_.start(verb_.base_.read(record).over({}), q);
       started_ = true;
     }
 
@@ -103,7 +103,7 @@ class Step final : public ScanVerb {
         const JsonView entry = entries[frames_[f].name];
         any |= entry["delta_pos"] || entry["delta_yaw"] || entry["delta_rotvec"];
         const Delta delta = at_top ? verb_.delta_.read(record) : read_delta(record, entry, frames_[f].name);
-        follower_.aim(f, delta.shift, delta.turn, delta.yaw);
+        arm_.aim(f, delta.shift, delta.turn, delta.yaw);
       }
       if (!any) record.fail(Code::missing_field, "\"delta_pos\" is missing");
     }
@@ -111,25 +111,18 @@ class Step final : public ScanVerb {
     void move(Record& record) {
       read_steps(record);
       if (record.failed()) return;
-      if (!follower_.solve()) return record.fail(follower_.why_stuck());
-      for (int j = 0; j < verb_.robot_->size(); ++j) {
-        const double moved = std::abs(follower_.next()[j] - follower_.q()[j]);
-        if (moved <= verb_.max_jump_) continue;
-        return record.fail(Code::jump, "joint {} would jump by {:.3g}, over --max-jump ({}); take smaller steps",
-                           verb_.robot_->joints[j].name, moved, verb_.max_jump_);
-      }
-      follower_.accept();
-      record.set(verb_.q_, follower_.q());
+      if (auto why = arm_.take_step(verb_.max_jump_)) return record.fail(std::move(*why));
+      record.set(verb_.q_, arm_.q());
       record.drop(verb_.delta_.slots | verb_.stale_);
-      if (!verb_.several_) return verb_.pose_.write(record, follower_.pose(0));
+      if (!verb_.several_) return verb_.pose_.write(record, arm_.pose(0));
       verb_.frames_out_.merge(
           record, frames_, [](JsonView key) { return is_pose_key(key) || is_delta_key(key); },
-          [&](JsonWriter& entry, int f) { verb_.pose_.write(entry, follower_.pose(f)); });
+          [&](JsonWriter& entry, int f) { verb_.pose_.write(entry, arm_.pose(f)); });
     }
 
     const Step& verb_;
     const std::vector<Frame>& frames_;
-    Follower follower_;
+    DifferentialIk arm_;
     bool started_ = false;
   };
 

@@ -1,16 +1,17 @@
 #pragma once
 
+#include "ik/jump.hpp"
 #include "ik/solver.hpp"
 
 namespace rkit {
 
 /// Differential inverse kinematics: frames whose goals move by small steps. Each step is aimed, solved, and then
 /// accepted or forgotten.
-class Follower {
+class DifferentialIk {
  public:
   /// With `rows` 0, a frame holds its position, and its orientation if it has six joints; with fewer, the parts of
   /// its orientation that a step turns.
-  Follower(const Model& model, const std::vector<Frame>& frames, const IkSettings& settings, unsigned rows = 0);
+  DifferentialIk(const Model& model, const std::vector<Frame>& frames, const IkSettings& settings, unsigned rows = 0);
 
   void start(const Pose& base, std::span<const double> q);
   /// Sets a frame's next goal. It turns by `turn`, then by `yaw`, in world axes.
@@ -18,6 +19,8 @@ class Follower {
   bool solve();
   Failure why_stuck() { return solver_.why_stuck(q_); }
   void accept();
+  /// Solves, and accepts the step unless a joint would move by more than `max_jump`.
+  std::optional<Failure> take_step(double max_jump);
   /// Moves a joint that carries none of the frames.
   void set_joint(int joint, double value) { q_[joint] = value; }
 
@@ -26,6 +29,7 @@ class Follower {
   const Pose& pose(int frame) const { return poses_[frame]; }
 
  private:
+  const Model& model_;
   const std::vector<Frame>& frames_;
   IkSolver solver_;
   Kinematics<double> kinematics_;

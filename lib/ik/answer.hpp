@@ -1,0 +1,69 @@
+// What inverse kinematics is asked, and what it answers.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "ik/chain.hpp"
+
+namespace rkit {
+
+struct IkSettings {
+  enum class Method : std::uint8_t { best, analytic, numeric };
+  Method method = Method::best;
+  double tolerance = 1e-6;
+  double floor = -kUnlimited;
+  std::vector<std::string> branch;  ///< Words that the branch's name must have.
+  bool closest = false;
+
+  bool needs_closed_form() const { return method == Method::analytic || !branch.empty(); }
+};
+
+struct IkAnswer {
+  std::vector<double> q;
+  Miss miss;
+  double z_min = kUnlimited;
+  std::string branch;
+  bool analytic = true;
+  bool reached = true;
+
+  void start_at(std::span<const double> seed) {
+    q.assign(seed.begin(), seed.end());
+    branch.clear();
+    miss = {};
+    z_min = kUnlimited;
+    analytic = reached = true;
+  }
+};
+
+/// A list that keeps its answers' memory when it is cut, so that the next record needs none.
+class IkAnswers {
+ public:
+  /// Appends a fresh answer at q.
+  IkAnswer& add(std::span<const double> q) {
+    if (size_ == pool_.size()) pool_.emplace_back();
+    pool_[size_].start_at(q);
+    return pool_[size_++];
+  }
+  void cut_to(std::size_t most) { size_ = std::min(size_, most); }
+
+  std::size_t size() const { return size_; }
+  IkAnswer* begin() { return pool_.data(); }
+  IkAnswer* end() { return pool_.data() + size_; }
+  IkAnswer& operator[](std::size_t i) { return pool_[i]; }
+
+ private:
+  std::vector<IkAnswer> pool_;
+  std::size_t size_ = 0;
+};
+
+/// Where a search starts, and what it is for.
+struct IkStart {
+  std::span<const double> seed;      ///< Within the limits.
+  std::span<const double> anchor{};  ///< The start of the path that this continues, if it does.
+  bool precise = false;              ///< The answer will be differentiated.
+};
+
+}  // namespace rkit
