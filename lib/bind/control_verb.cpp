@@ -34,9 +34,9 @@ class ControlVerb::Replay final : public Stepper {
     if (!record.failed()) law_->command(record, set_point_);
     if (!record.failed()) {
       std::swap(state_, next_);
-      efforts_.resize(state_.q.size());
-      law_->evaluate(state_, 0, efforts_);
-      law_->write(record, state_, efforts_);
+      demands_.resize(state_.q.size());
+      law_->evaluate(state_, 0, demands_);
+      law_->write(record, state_, demands_);
       running_ = true;
     }
     out.write(record);
@@ -51,7 +51,7 @@ class ControlVerb::Replay final : public Stepper {
   // The last command and state hold until this record: for the step in t, or else for --dt.
   void pass_time(const Record& record) {
     const bool timed = record.has(verb_.t_);
-    if (running_) law_->advance(state_, efforts_, timed && clock_ ? record.number(verb_.t_) - *clock_ : verb_.dt_);
+    if (running_) law_->advance(state_, demands_, timed && clock_ ? record.number(verb_.t_) - *clock_ : verb_.dt_);
     clock_ = timed ? std::optional(record.number(verb_.t_)) : std::nullopt;
   }
 
@@ -71,7 +71,7 @@ class ControlVerb::Replay final : public Stepper {
   std::unique_ptr<Law> law_;
   SetPoint set_point_;
   State<double> state_, next_;
-  std::vector<Effort> efforts_;
+  std::vector<JointDemand> demands_;
   std::optional<double> clock_;
   bool running_ = false;
 };

@@ -33,7 +33,7 @@ class Law : public Controller {
   /// Takes a record's command. If it fails the record, the last command must still hold.
   virtual void command(Record& record, const SetPoint& set_point) = 0;
   /// Writes what the law did at a state.
-  virtual void write(Record& record, const State<double>& state, std::span<const Effort> efforts) = 0;
+  virtual void write(Record& record, const State<double>& state, std::span<const JointDemand> demands) = 0;
 };
 
 /// Reads a value for each of `count` joints, where one number serves for all. False if the record lacks the field, or

@@ -105,7 +105,7 @@ class ControlVerb::Simulation final : public Stepper {
       record.fail(*broken_);
     } else {
       fields_.write(record, t, verb_.posture_, simulator_, start_height_);
-      law_->write(record, simulator_.measured(), simulator_.efforts);
+      law_->write(record, simulator_.measured(), simulator_.demands);
     }
     out.write(record);
   }

@@ -3,8 +3,8 @@
 namespace rkit {
 namespace {
 
-void add(std::span<const double> torques, std::span<Effort> efforts) {
-  for (std::size_t j = 0; j < efforts.size(); ++j) efforts[j].demand += torques[j];
+void add(std::span<const double> torques, std::span<JointDemand> demands) {
+  for (std::size_t j = 0; j < demands.size(); ++j) demands[j].unclipped += torques[j];
 }
 
 }  // namespace
@@ -29,23 +29,26 @@ std::span<const double> Belief::exerting(const State<double>& state, const Load&
   return std::span(tau_).last(state.q.size());
 }
 
-void Pid::evaluate(const State<double>& state, double /*step*/, std::span<Effort> efforts) const {
+void Pid::evaluate(const State<double>& state, double /*step*/, std::span<JointDemand> demands) const {
   const JointCommand& c = command_;
-  const std::span<const double> dq = std::span(state.v).last(efforts.size());
-  for (std::size_t j = 0; j < efforts.size(); ++j) {
-    const double feedback =
-        c.kp[j] * (c.q[j] - state.q[j]) + c.kd[j] * ((settings_.no_velocity_ff ? 0 : c.dq[j]) - dq[j]);
-    efforts[j] = {feedback + (integral_.size() == efforts.size() ? integral_[j] : 0) + c.tau_ff[j], c.tau_max[j],
-                  c.kp[j], c.kd[j]};
+  const std::span<const double> dq = std::span(state.v).last(demands.size());
+  for (std::size_t j = 0; j < demands.size(); ++j) {
+    const double dq_des = settings_.no_velocity_ff ? 0 : c.dq[j];
+    const double feedback = c.kp[j] * (c.q[j] - state.q[j]) + c.kd[j] * (dq_des - dq[j]);
+    const double integral = integral_.size() == demands.size() ? integral_[j] : 0;
+    demands[j] = {.unclipped = feedback + integral + c.tau_ff[j],
+                  .limit = c.tau_max[j],
+                  .stiffness = c.kp[j],
+                  .damping = c.kd[j]};
   }
-  if (settings_.gravity_compensation) add(belief_->gravity(state), efforts);
-  if (c.push) add(belief_->exerting(state, *c.push), efforts);
+  if (settings_.gravity_compensation) add(belief_->gravity(state), demands);
+  if (c.push) add(belief_->exerting(state, *c.push), demands);
 }
 
 // The integral waits while it could only push harder on the torque limit, and counts no error beyond a joint's stop.
-void Pid::advance(const State<double>& state, std::span<const Effort> efforts, double dt) {
-  if (integral_.size() != efforts.size()) integral_.assign(efforts.size(), 0);
-  for (std::size_t j = 0; j < efforts.size(); ++j) {
+void Pid::advance(const State<double>& state, std::span<const JointDemand> demands, double dt) {
+  if (integral_.size() != demands.size()) integral_.assign(demands.size(), 0);
+  for (std::size_t j = 0; j < demands.size(); ++j) {
     if (command_.ki[j] == 0) continue;
     double error = command_.q[j] - state.q[j];
     if (!settings_.no_anti_windup && belief_ != nullptr) {
@@ -55,25 +58,25 @@ void Pid::advance(const State<double>& state, std::span<const Effort> efforts, d
     }
     double gain = command_.ki[j] * error * dt;
     if (!settings_.no_anti_windup) {
-      const Effort& effort = efforts[j];
-      gain =
-          std::clamp(gain, std::min(0.0, -effort.limit - effort.demand), std::max(0.0, effort.limit - effort.demand));
+      const JointDemand& demand = demands[j];
+      gain = std::clamp(gain, std::min(0.0, -demand.limit - demand.unclipped),
+                        std::max(0.0, demand.limit - demand.unclipped));
     }
     integral_[j] += gain;
   }
 }
 
-void ComputedTorque::evaluate(const State<double>& state, double step, std::span<Effort> efforts) const {
+void ComputedTorque::evaluate(const State<double>& state, double step, std::span<JointDemand> demands) const {
   const JointCommand& c = command_;
-  const std::span<const double> dq = std::span(state.v).last(efforts.size());
-  for (std::size_t j = 0; j < efforts.size(); ++j) {
+  const std::span<const double> dq = std::span(state.v).last(demands.size());
+  for (std::size_t j = 0; j < demands.size(); ++j) {
     // Gains too stiff for the step are softened to the most that it can take without overshoot.
     const double softening = std::max(1.0, step * c.kd[j] + step * step * c.kp[j] / 2);
     ddq_[j] = c.ddq[j] + (c.kd[j] * (c.dq[j] - dq[j]) + c.kp[j] * (c.q[j] - state.q[j])) / softening;
-    efforts[j] = {c.tau_ff[j], c.tau_max[j]};
+    demands[j] = {.unclipped = c.tau_ff[j], .limit = c.tau_max[j]};
   }
-  add(belief_.torques(state, ddq_), efforts);
-  if (c.push) add(belief_.exerting(state, *c.push), efforts);
+  add(belief_.torques(state, ddq_), demands);
+  if (c.push) add(belief_.exerting(state, *c.push), demands);
 }
 
 }  // namespace rkit

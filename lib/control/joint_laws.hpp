@@ -50,8 +50,8 @@ class Pid final : public Controller {
       : command_(command), belief_(belief), settings_(settings) {}
 
   void reset() { integral_.clear(); }
-  void evaluate(const State<double>& state, double step, std::span<Effort> efforts) const override;
-  void advance(const State<double>& state, std::span<const Effort> efforts, double dt) override;
+  void evaluate(const State<double>& state, double step, std::span<JointDemand> demands) const override;
+  void advance(const State<double>& state, std::span<const JointDemand> demands, double dt) override;
 
  private:
   const JointCommand& command_;
@@ -66,7 +66,7 @@ class ComputedTorque final : public Controller {
   ComputedTorque(const JointCommand& command, Belief& belief)
       : command_(command), belief_(belief), ddq_(belief.model.size()) {}
 
-  void evaluate(const State<double>& state, double step, std::span<Effort> efforts) const override;
+  void evaluate(const State<double>& state, double step, std::span<JointDemand> demands) const override;
 
  private:
   const JointCommand& command_;

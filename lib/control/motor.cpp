@@ -22,15 +22,19 @@ Motor::Output Motor::drive(double pwm, double dq, double kp, double kd) const {
   const double torque = scale * std::copysign(kTorques[piece] + (place - static_cast<double>(piece)) * rise, current);
   const double per_volt = std::abs(volts) < kMostVolts ? scale * rise / (kAmperesEach * resistance) : 0;
   const double per_pwm = std::abs(pwm) < 1 ? per_volt * voltage : 0;
-  return {duty,
-          current,
-          std::clamp(kt * duty * voltage / resistance, -kMostObserved, kMostObserved),
-          {torque, scale * kTorques.back(), per_pwm * kp, per_pwm * kd + per_volt * back}};
+  return {.pwm = duty,
+          .current = current,
+          .observed = std::clamp(kt * duty * voltage / resistance, -kMostObserved, kMostObserved),
+          .demand = {.unclipped = torque,
+                     .limit = scale * kTorques.back(),
+                     .stiffness = per_pwm * kp,
+                     .damping = per_pwm * kd + per_volt * back}};
 }
 
 bool Motor::can_give(double torque, double dq) const {
-  const double forward = torque != 0 ? (torque > 0 ? dq : -dq) : std::abs(dq);
-  return drive(1, forward).effort.torque() >= std::abs(torque);
+  const double direction = torque != 0 ? torque : dq;
+  const double forward = direction > 0 ? dq : -dq;
+  return drive(1, forward).demand.torque() >= std::abs(torque);
 }
 
 }  // namespace rkit

@@ -10,8 +10,8 @@ struct Motor {
 
   struct Output {
     double pwm, current;
-    double observed;  ///< The torque that the driver would report, at the motor's own shaft.
-    Effort effort;    ///< At the joint.
+    double observed;     ///< The torque that the driver would report, at the motor's own shaft.
+    JointDemand demand;  ///< At the joint.
   };
 
   /// `pwm` is clipped to ±1. `kp` and `kd` say how it falls with the joint's position and speed.

@@ -3,31 +3,33 @@
 namespace rkit {
 
 Linearization::Linearization(const Model& model, bool friction)
-    : A(Matrix::Zero(2 * model.size(), 2 * model.size())),
-      B(Matrix::Zero(2 * model.size(), model.size())),
-      ddq(model.size()),
+    : ddq(model.size()),
       model_(model),
       friction_(friction),
       forward_(model),
       inverse_(model),
       mass_(model),
       moved_(model),
-      M_(model.size(), model.size()),
+      M_(static_cast<std::size_t>(model.size()) * model.size()),
       slope_(model.size()),
       tau_(model.size()) {
-  A.topRightCorner(model.size(), model.size()).setIdentity();
+  const int n = model.size();
+  A.set_zero(2 * n, 2 * n);
+  B.set_zero(2 * n, n);
+  for (int j = 0; j < n; ++j) A(j, n + j) = 1;
 }
 
-// Sets slope_ to the central difference of the inverse dynamics in one number of moved_.
-void Linearization::differentiate(const Masses<double>& masses, double& variable, double step) {
+// The central difference of the inverse dynamics in `variable`, which is one number of moved_.
+void Linearization::differentiate(const Masses<double>& masses, double& variable, double step,
+                                  std::span<double> slope) {
   const double centre = variable;
-  slope_.setZero();
+  std::ranges::fill(slope, 0);
   for (const double sign : {1.0, -1.0}) {
     variable = centre + sign * step;
     inverse_(masses, moved_, ddq.data(), tau_.data());
-    slope_ += sign * tau_;
+    for (std::size_t i = 0; i < slope.size(); ++i) slope[i] += sign * tau_[i];
   }
-  slope_ /= (centre + step) - (centre - step);
+  for (double& entry : slope) entry /= (centre + step) - (centre - step);
   variable = centre;
 }
 
@@ -42,17 +44,20 @@ std::optional<Failure> Linearization::operator()(const Masses<double>& masses, c
   mass_(masses, state.q.data(), M_.data());
   ltdl_factor(M_.data(), model_.dof_parent);
   moved_ = state;
-  for (int column = 0; column < 2 * n; ++column) {
-    const int j = column % n;
-    differentiate(masses, column < n ? moved_.q[j] : moved_.v[j], column < n ? 0x1p-17 : 1);
-    if (friction_ && column >= n) slope_[j] += model_.joints[j].damping;
-    ltdl_solve(M_.data(), model_.dof_parent, slope_.data());
-    A.col(column).tail(n) = -slope_;
-  }
   for (int j = 0; j < n; ++j) {
-    slope_ = Vector::Unit(n, j);
+    differentiate(masses, moved_.q[j], 0x1p-17, slope_);
     ltdl_solve(M_.data(), model_.dof_parent, slope_.data());
-    B.col(j).tail(n) = slope_;
+    for (int i = 0; i < n; ++i) A(n + i, j) = -slope_[i];
+
+    differentiate(masses, moved_.v[j], 1, slope_);
+    if (friction_) slope_[j] += model_.joints[j].damping;
+    ltdl_solve(M_.data(), model_.dof_parent, slope_.data());
+    for (int i = 0; i < n; ++i) A(n + i, n + j) = -slope_[i];
+
+    std::ranges::fill(slope_, 0);
+    slope_[j] = 1;
+    ltdl_solve(M_.data(), model_.dof_parent, slope_.data());
+    for (int i = 0; i < n; ++i) B(n + i, j) = slope_[i];
   }
   return std::nullopt;
 }

@@ -2,9 +2,10 @@
 
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "dynamics/forward.hpp"
-#include "math/matrix.hpp"
+#include "math/plain_matrix.hpp"
 
 namespace rkit {
 
@@ -18,11 +19,11 @@ class Linearization {
   std::optional<Failure> operator()(const Masses<double>& masses, const State<double>& state,
                                     std::span<const double> tau);
 
-  Matrix A, B;
-  Vector ddq;
+  PlainMatrix A, B;
+  std::vector<double> ddq;
 
  private:
-  void differentiate(const Masses<double>& masses, double& variable, double step);
+  void differentiate(const Masses<double>& masses, double& variable, double step, std::span<double> slope);
 
   const Model& model_;
   bool friction_;
@@ -30,8 +31,7 @@ class Linearization {
   InverseDynamics<double> inverse_;
   MassMatrix<double> mass_;
   State<double> moved_;
-  Matrix M_;
-  Vector slope_, tau_;
+  std::vector<double> M_, slope_, tau_;
 };
 
 }  // namespace rkit

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "math/lanes.hpp"
@@ -17,13 +18,15 @@ class Masses {
   }
 
   const Inertia<S>& operator[](int body) const { return inertia_[body]; }
+  std::span<const Inertia<S>> all() const { return inertia_; }
 
   /// Carries a payload, given in the body's own frame, in place of the model's.
   void carry(int body, const Inertia<double>& payload, int lane = 0) {
     reset(lane);
     Inertia<double> laden = body == model_.payload_body ? model_.unladen : model_.bodies[body].inertia;
+    laden += payload;
     set_lane(inertia_[model_.payload_body], lane, model_.unladen);
-    set_lane(inertia_[body], lane, laden += payload);
+    set_lane(inertia_[body], lane, laden);
     carrier_[lane] = body;
   }
 
@@ -39,5 +42,15 @@ class Masses {
   std::vector<Inertia<S>> inertia_;
   std::array<int, kWidth<S>> carrier_{};
 };
+
+/// The inertia of all the bodies together, in the world.
+inline Inertia<double> whole_inertia(const Masses<double>& masses, std::span<const Pose> X_WB) {
+  Inertia<double> whole;
+  for (int b = 0; b < std::ssize(X_WB); ++b) whole += to_parent(X_WB[b], masses[b]);
+  return whole;
+}
+
+/// The mass must not be zero.
+inline Vec3 centre_of_mass(const Inertia<double>& inertia) { return (1 / inertia.mass) * inertia.moment; }
 
 }  // namespace rkit

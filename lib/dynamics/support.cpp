@@ -1,5 +1,6 @@
 #include "dynamics/support.hpp"
 
+#include "math/polygon.hpp"
 #include "math/rotation.hpp"
 
 namespace rkit {
@@ -21,14 +22,20 @@ Vec3 sole_normal(const std::vector<Vec3>& sole) {
     }
   }
   if (norm(widest) < 1e-10) return {0, 0, 1};
-  // Up is the side that the frame's origin is on, or that its z axis points to.
-  const double side = std::abs(dot(normalized(widest), sole[0])) > 1e-6 && std::abs(normalized(widest).z) < 0.7
-                          ? -dot(widest, sole[0])
-                          : widest.z;
+  // Up is where the frame's z axis points. If that lies nearly in the sole, it is the side that the origin is on.
+  const Vec3 unit = normalized(widest);
+  const bool origin_tells = std::abs(unit.z) < 0.7 && std::abs(dot(unit, sole[0])) > 1e-6;
+  const double side = origin_tells ? -dot(widest, sole[0]) : widest.z;
   return normalized(side < 0 ? -widest : widest);
 }
 
 }  // namespace
+
+void add_sole_corners(const Model& model, const Kinematics<double>& kinematics, const Foot& foot,
+                      std::vector<Vec3>& corners) {
+  const Pose X_WF = kinematics.pose(model.frames[foot.frame]);
+  for (const Vec3& corner : foot.sole) corners.push_back(X_WF * corner);
+}
 
 Balance::Balance(const Model& robot)
     : model(freed(robot)),
@@ -59,9 +66,26 @@ void Balance::plant(const Foot& foot) {
 
 Inertia<double> Balance::weigh() {
   kinematics.place(state);
-  Inertia<double> whole;
-  for (int b = 0; b < std::ssize(model.bodies); ++b) whole += to_parent(kinematics.X_WB[b], masses[b]);
-  return whole;
+  return whole_inertia(masses, kinematics.X_WB);
+}
+
+std::optional<Failure> Balance::find_support(std::span<const Foot* const> feet, Support& support) {
+  corners_.clear();
+  for (const Foot* foot : feet) add_sole_corners(model, kinematics, *foot, corners_);
+  double low = kUnlimited, high = -kUnlimited;
+  for (const Vec3& corner : corners_) {
+    if (!std::isfinite(norm(corner))) return Failure{Code::bad_value, "the soles are too far away"};
+    low = std::min(low, corner.z);
+    high = std::max(high, corner.z);
+  }
+  if (high - low > kLevelSoles) {
+    return failure(Code::bad_value,
+                   "the soles in contact are not level: their heights differ by {:.3g} m; --stance lays one flat",
+                   high - low);
+  }
+  convex_hull(corners_, support.hull);
+  support.height = (low + high) / 2;
+  return std::nullopt;
 }
 
 std::optional<Vec3> Balance::zero_moment_point(double height) {
@@ -76,6 +100,7 @@ LoadSharing::LoadSharing(const Model& model, const std::vector<Foot>& feet)
       model_(model),
       feet_(feet),
       kinematics_(model),
+      arms_(feet.size()),
       matrix_(36 * feet.size()),
       loads_(6 * feet.size()) {}
 
@@ -91,7 +116,7 @@ void LoadSharing::operator()(const State<double>& state, std::span<double> tau) 
       const Wrench column = point && k >= 3 ? Wrench{} : to_parent(at_foot * translation(arm), Wrench::unit(k));
       for (int row = 0; row < 6; ++row) matrix_[row * loads_.size() + 6 * f + k] = column[row];
     }
-    wrenches[f].angular = arm;
+    arms_[f] = arm;
   }
   if (!Svd::accepts(matrix_)) {
     tau[0] = kUnlimited;
@@ -100,7 +125,7 @@ void LoadSharing::operator()(const State<double>& state, std::span<double> tau) 
   svd_.compute(matrix_, 6);
   svd_.solve(tau.first(6), 0, 1e-9 * svd_.sigma()[0], loads_);
   for (std::size_t f = 0; f < feet_.size(); ++f) {
-    wrenches[f] = to_parent(translation(wrenches[f].angular), Wrench::from(&loads_[6 * f]));
+    wrenches[f] = to_parent(translation(arms_[f]), Wrench::from(&loads_[6 * f]));
     kinematics_.add_load(model_.frames[feet_[f].frame], -1.0 * wrenches[f], tau.data());
   }
 }

@@ -3,10 +3,24 @@
 
 #include <optional>
 
+#include "base/error.hpp"
 #include "dynamics/inverse.hpp"
 #include "math/svd.hpp"
 
 namespace rkit {
+
+/// Soles whose heights differ by more than this are not on one floor.
+inline constexpr double kLevelSoles = 0.005;
+
+/// Appends the corners of a foot's sole, in the world.
+void add_sole_corners(const Model& model, const Kinematics<double>& kinematics, const Foot& foot,
+                      std::vector<Vec3>& corners);
+
+/// The patch of floor that the soles in contact span.
+struct Support {
+  std::vector<Vec3> hull;  ///< Anticlockwise.
+  double height = 0;
+};
 
 /// The whole robot's mass, and what the ground must do to move it. Its base counts as floating.
 class Balance {
@@ -17,7 +31,9 @@ class Balance {
   void plant(const Foot& foot);
   /// Places the bodies, and sums their inertia in the world.
   Inertia<double> weigh();
-  /// After that, the point at this height about which the ground exerts no tipping moment; none if it does not push.
+  /// After that, where these feet stand; there must be at least one. Fails unless their soles are level.
+  std::optional<Failure> find_support(std::span<const Foot* const> feet, Support& support);
+  /// After `weigh`, the point at this height about which the ground exerts no tipping moment; none if it does not push.
   std::optional<Vec3> zero_moment_point(double height);
 
   const Model model;
@@ -29,6 +45,7 @@ class Balance {
  private:
   InverseDynamics<double> inverse_;
   std::vector<double> tau_;
+  std::vector<Vec3> corners_;
 };
 
 /// Shares a floating base's load among feet, with the least sum of squares. A foot that is one point takes no moment.
@@ -45,6 +62,7 @@ class LoadSharing {
   const Model& model_;
   const std::vector<Foot>& feet_;
   Kinematics<double> kinematics_;
+  std::vector<Vec3> arms_;  // From each foot's frame to where its load acts.
   std::vector<double> matrix_, loads_;
   Svd svd_;
 };

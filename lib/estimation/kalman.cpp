@@ -1,7 +1,10 @@
 #include "estimation/kalman.hpp"
 
 #include <cmath>
-#include <numbers>
+
+#include "dynamics/linearize.hpp"
+#include "math/matrix.hpp"
+#include "math/rotation.hpp"
 
 namespace rkit {
 namespace {
@@ -21,15 +24,60 @@ Matrix scale_columns(Matrix matrix, const Vector& scales) {
 
 }  // namespace
 
-KalmanFilter::KalmanFilter(const Model& model, bool friction, const Noise& noise)
+class KalmanFilter::Estimate {
+ public:
+  Estimate(const Model& model, bool friction, const Noise& noise);
+
+  void start(std::span<const double> measured);
+  std::optional<Failure> predict(const Input& input, double interval);
+  void correct(std::span<const double> measured);
+
+  std::span<const double> mean() const { return entries(x_); }
+  std::span<const double> deviations() {
+    deviations_ = P_.diagonal().cwiseMax(0).cwiseSqrt();
+    return entries(deviations_);
+  }
+
+ private:
+  // The mean and deviation of Coulomb friction over a step.
+  struct Coulomb {
+    Vector mean, deviation;
+  };
+
+  bool lost_track() const;
+  void expect_friction(Coulomb& coulomb) const;
+  void load(const Input& input, const Vector& x, State<double>& state, Vector& tau);
+  Vector rate(const Input& input, const Vector& x);
+  std::optional<Failure> linearize(const Input& input, Matrix& A, Matrix& B);
+  double longest_step(const Matrix& A) const;
+  void move_mean(const Input& input, double h);
+  void move_covariance(const Matrix& A, const Matrix& B, double h);
+
+  const Model& model_;
+  int n_;
+  Vector q_noise_, tau_noise_, damping_, friction_;
+  bool knows_speed_ = false;
+  Vector x_;
+  Matrix P_;
+  Matrix G_;  // What one deviation of each held torque has done to the state so far.
+  Coulomb coulomb_;
+  // Memory that the steps reuse.
+  Vector tau_, deviations_;
+  Matrix A_, B_;
+  State<double> state_;
+  Kinematics<double> kinematics_;
+  ForwardDynamics<double> forward_;
+  Linearization linear_;
+};
+
+KalmanFilter::Estimate::Estimate(const Model& model, bool friction, const Noise& noise)
     : model_(model),
       n_(model.size()),
       q_noise_(as_vector(noise.q)),
       tau_noise_(as_vector(noise.tau)),
       damping_(n_),
       friction_(n_),
-      coulomb_(n_),
-      coulomb_noise_(n_),
+      coulomb_{.mean = Vector(n_), .deviation = Vector(n_)},
       state_(model),
       kinematics_(model),
       forward_(model),
@@ -40,7 +88,7 @@ KalmanFilter::KalmanFilter(const Model& model, bool friction, const Noise& noise
   }
 }
 
-void KalmanFilter::start(std::span<const double> measured) {
+void KalmanFilter::Estimate::start(std::span<const double> measured) {
   knows_speed_ = false;
   x_.setZero(2L * n_);
   P_.setZero(2L * n_, 2L * n_);
@@ -53,37 +101,37 @@ void KalmanFilter::start(std::span<const double> measured) {
 
 // Coulomb friction has no slope to linearise. It enters by the mean and variance of sign(dq) under the estimate, so
 // near rest, where its direction is unknown, it counts as noise.
-void KalmanFilter::expect_friction() {
+void KalmanFilter::Estimate::expect_friction(Coulomb& coulomb) const {
   for (int j = 0; j < n_; ++j) {
     const double sign = std::erf(x_[n_ + j] / std::sqrt(2 * std::max(P_(n_ + j, n_ + j), 1e-300)));
-    coulomb_[j] = friction_[j] * sign;
-    coulomb_noise_[j] = friction_[j] * std::sqrt(1 - sign * sign);
+    coulomb.mean[j] = friction_[j] * sign;
+    coulomb.deviation[j] = friction_[j] * std::sqrt(1 - sign * sign);
   }
 }
 
-// Sets state_ to x, and tau_ to all that acts on the joints there.
-void KalmanFilter::load_torques(const Input& input, const Vector& x) {
-  tau_ = input.tau;
-  state_.base = input.base;
+// Gives the state that x stands for, and all that acts on the joints there.
+void KalmanFilter::Estimate::load(const Input& input, const Vector& x, State<double>& state, Vector& tau) {
+  tau = as_vector(input.tau);
+  state.base = input.base;
   for (int j = 0; j < n_; ++j) {
-    state_.q[j] = x[j];
-    state_.v[j] = x[n_ + j];
-    tau_[j] -= damping_[j] * x[n_ + j] + coulomb_[j];
+    state.q[j] = x[j];
+    state.v[j] = x[n_ + j];
+    tau[j] -= damping_[j] * x[n_ + j] + coulomb_.mean[j];
   }
-  if (!input.wrenches.empty()) kinematics_.place(state_);
-  for (const auto& [frame, wrench] : input.wrenches) kinematics_.add_load(*frame, wrench, tau_.data());
+  if (!input.wrenches.empty()) kinematics_.place(state);
+  for (const auto& [frame, wrench] : input.wrenches) kinematics_.add_load(*frame, wrench, tau.data());
 }
 
-Vector KalmanFilter::rate(const Input& input, const Vector& x) {
-  load_torques(input, x);
+Vector KalmanFilter::Estimate::rate(const Input& input, const Vector& x) {
+  load(input, x, state_, tau_);
   Vector dx(2 * n_);
   std::copy(state_.v.begin(), state_.v.end(), dx.data());
   forward_(input.masses, state_, tau_.data(), dx.data() + n_);
   return dx;
 }
 
-// Sets A_, with what the state does to the torques by way of damping and the wrenches' levers.
-std::optional<Failure> KalmanFilter::linearize(const Input& input) {
+// The slopes of the rate. A includes what the state does to the torques by way of damping and the wrenches' levers.
+std::optional<Failure> KalmanFilter::Estimate::linearize(const Input& input, Matrix& A, Matrix& B) {
   constexpr double kNudge = 0x1p-17;
   Matrix slopes = Matrix::Zero(n_, 2L * n_);
   for (int j = 0; j < n_; ++j) {
@@ -92,28 +140,29 @@ std::optional<Failure> KalmanFilter::linearize(const Input& input) {
     for (const double nudge : {kNudge, -kNudge}) {
       Vector moved = x_;
       moved[j] += nudge;
-      load_torques(input, moved);
+      load(input, moved, state_, tau_);
       for (int i = 0; i < n_; ++i) slopes(i, j) += tau_[i] / (2 * nudge);
     }
   }
-  load_torques(input, x_);
+  load(input, x_, state_, tau_);
   if (auto why = linear_(input.masses, state_, entries(tau_))) return why;
-  A_ = linear_.A + times(linear_.B, slopes);
+  B = as_matrix(linear_.B);
+  A = as_matrix(linear_.A) + times(B, slopes);
   return std::nullopt;
 }
 
 // Row sums bound the fastest mode, which a light, damped link makes very fast.
-double KalmanFilter::longest_step() const {
+double KalmanFilter::Estimate::longest_step(const Matrix& A) const {
   double stiffness = 0, drag = 0;
   for (int i = n_; i < 2 * n_; ++i) {
-    stiffness = std::max(stiffness, A_.row(i).head(n_).lpNorm<1>());
-    drag = std::max(drag, A_.row(i).tail(n_).lpNorm<1>());
+    stiffness = std::max(stiffness, A.row(i).head(n_).lpNorm<1>());
+    drag = std::max(drag, A.row(i).tail(n_).lpNorm<1>());
   }
   return std::min(kLongestStep, 1 / (std::sqrt(stiffness) + drag));
 }
 
 // Runge-Kutta of the fourth order.
-void KalmanFilter::move_mean(const Input& input, double h) {
+void KalmanFilter::Estimate::move_mean(const Input& input, double h) {
   const Vector k1 = rate(input, x_);
   const Vector k2 = rate(input, x_ + h / 2 * k1);
   const Vector k3 = rate(input, x_ + h / 2 * k2);
@@ -122,27 +171,27 @@ void KalmanFilter::move_mean(const Input& input, double h) {
 }
 
 // The integral S of exp(A·t) over the step gives both the transition I + A·S and a held input's effect S·B.
-void KalmanFilter::move_covariance(double h) {
+void KalmanFilter::Estimate::move_covariance(const Matrix& A, const Matrix& B, double h) {
   const Matrix I = Matrix::Identity(2L * n_, 2L * n_);
-  Matrix S = I + h / 4 * A_;
-  for (const int order : {3, 2}) S = I + h / order * times(A_, S);
+  Matrix S = I + h / 4 * A;
+  for (const int order : {3, 2}) S = I + h / order * times(A, S);
   S *= h;
-  const Matrix F = I + times(A_, S), B = times(S, linear_.B);
-  const Matrix rubbing = scale_columns(B, coulomb_noise_);
+  const Matrix F = I + times(A, S), SB = times(S, B);
+  const Matrix rubbing = scale_columns(SB, coulomb_.deviation);
   P_ = times_transposed(times(F, P_), F) + times_transposed(rubbing, rubbing);
-  G_ = times(F, G_) + scale_columns(B, tau_noise_);
+  G_ = times(F, G_) + scale_columns(SB, tau_noise_);
 }
 
-std::optional<Failure> KalmanFilter::predict(const Input& input, double interval) {
+std::optional<Failure> KalmanFilter::Estimate::predict(const Input& input, double interval) {
   const Failure diverged{Code::diverged, "the estimate diverged; check tau, the model and the spacing of t"};
   G_.setZero(2L * n_, n_);
   for (int taken = 0; interval > 0; ++taken) {
-    expect_friction();
-    if (auto why = linearize(input)) return why;
-    const double steps = std::max(std::ceil(interval / longest_step() - 1e-9), 1.0);
+    expect_friction(coulomb_);
+    if (auto why = linearize(input, A_, B_)) return why;
+    const double steps = std::max(std::ceil(interval / longest_step(A_) - 1e-9), 1.0);
     if (taken + steps > kMostSteps) return diverged;
     move_mean(input, interval / steps);
-    move_covariance(interval / steps);
+    move_covariance(A_, B_, interval / steps);
     if (!std::isfinite(x_.sum() + P_.sum())) return diverged;
     interval -= interval / steps;
   }
@@ -151,7 +200,7 @@ std::optional<Failure> KalmanFilter::predict(const Input& input, double interval
 }
 
 // A linearisation says nothing a radian away. The first prediction is vague by design, and has more room.
-bool KalmanFilter::lost_track() const {
+bool KalmanFilter::Estimate::lost_track() const {
   for (int j = 0; j < n_; ++j) {
     const double room = (knows_speed_ ? 1 : 100) * std::max(1.0, 10 * q_noise_[j]);
     if (P_(j, j) > room * room) return true;
@@ -160,8 +209,7 @@ bool KalmanFilter::lost_track() const {
 }
 
 // The encoders' errors are independent, so they are taken one at a time, and nothing is inverted.
-void KalmanFilter::correct(std::span<const double> measured) {
-  constexpr double kTurn = 2 * std::numbers::pi;
+void KalmanFilter::Estimate::correct(std::span<const double> measured) {
   if (lost_track()) return start(measured);
   knows_speed_ = true;
   // An encoder that wraps round has not jumped.
@@ -180,5 +228,17 @@ void KalmanFilter::correct(std::span<const double> measured) {
   }
   P_ = (P_ + Matrix(P_.transpose())) / 2;
 }
+
+KalmanFilter::KalmanFilter(const Model& model, bool friction, const Noise& noise)
+    : estimate_(std::make_unique<Estimate>(model, friction, noise)) {}
+KalmanFilter::~KalmanFilter() = default;
+
+void KalmanFilter::start(std::span<const double> measured) { estimate_->start(measured); }
+std::optional<Failure> KalmanFilter::predict(const Input& input, double interval) {
+  return estimate_->predict(input, interval);
+}
+void KalmanFilter::correct(std::span<const double> measured) { estimate_->correct(measured); }
+std::span<const double> KalmanFilter::mean() const { return estimate_->mean(); }
+std::span<const double> KalmanFilter::deviations() { return estimate_->deviations(); }
 
 }  // namespace rkit

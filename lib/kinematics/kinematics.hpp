@@ -59,6 +59,15 @@ inline Motion<S> joint_twist(const Body& body, const Transform<S>& X_WB, const V
   return {cross(axis, point - X_WB.p), axis};
 }
 
+/// The twist V of a frame at `origin`, as seen from a frame R that has the twist V_R. Both are given in world axes,
+/// and the answer is in R's.
+template <class S>
+inline Motion<S> relative_twist(const Motion<S>& V, const Vector3<S>& origin, const Transform<S>& X_WR,
+                                const Motion<S>& V_R) {
+  const Vector3<S> carried = V_R.linear + cross(V_R.angular, origin - X_WR.p);
+  return {unrotate(X_WR.R, V.linear - carried), unrotate(X_WR.R, V.angular - V_R.angular)};
+}
+
 /// The poses of some or all of a model's bodies, and what follows from them.
 template <class S>
 class Kinematics {
@@ -82,7 +91,8 @@ class Kinematics {
     for (int b = body; b > 0; b = model_.bodies[b].parent) {
       visit(model_.base_dofs() + model_.bodies[b].coordinate, joint_twist(model_.bodies[b], X_WB[b], point));
     }
-    for (int k = 0; model_.floating && k < 3; ++k) {
+    if (!model_.floating) return;
+    for (int k = 0; k < 3; ++k) {
       const Vector3<S>& axis = X_WB[0].R.column(k);
       visit(k, Motion<S>{axis, {}});
       visit(3 + k, Motion<S>{cross(axis, point - X_WB[0].p), axis});

@@ -1,7 +1,9 @@
 // The robot as the passes see it: bodies that each turn about, or slide along, their own z axis.
 #pragma once
 
+#include <cmath>
 #include <map>
+#include <numbers>
 #include <optional>
 #include <span>
 #include <string>
@@ -28,6 +30,14 @@ struct Joint : Drive {
   bool slides = false;
   bool periodic = false;  ///< A whole turn changes nothing.
   int body = 0;
+
+  /// A hinge without limits, whose value counts only up to whole turns.
+  bool continuous() const { return periodic && lower == -kUnlimited && upper == kUnlimited; }
+  /// `to` − `from`, which for a continuous joint is the short way round.
+  double difference(double to, double from) const {
+    const double gap = to - from;
+    return std::abs(gap) > std::numbers::pi && continuous() ? std::remainder(gap, 2 * std::numbers::pi) : gap;
+  }
 };
 
 struct Frame {

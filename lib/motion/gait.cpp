@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/strings.hpp"
+#include "dynamics/masses.hpp"
 #include "kinematics/kinematics.hpp"
 #include "math/rotation.hpp"
 
@@ -16,14 +17,17 @@ constexpr Vec3 kUp{0, 0, 1};
 // Where a point of the ground is, seen from the body, after the body has travelled for this long.
 Vec3 carried(const Vec3& point, const Travel& travel, double time) {
   const double half = travel.yaw_rate * time / 2;
-  const Vec3 chord =
-      (std::abs(half) < 1e-8 ? time : time * std::sin(half) / half) * (rotation_about(kUp, half) * travel.velocity);
+  const double chord_per_speed = std::abs(half) < 1e-8 ? time : time * std::sin(half) / half;
+  const Vec3 chord = chord_per_speed * (rotation_about(kUp, half) * travel.velocity);
   return rotation_about(kUp, -2 * half) * (point - chord);
 }
 
 Vec3 ground_speed(const Vec3& point, const Travel& travel) {
   return -(travel.velocity + travel.yaw_rate * cross(kUp, point));
 }
+
+// An event that is this near counts as reached.
+double rounding_of(double cycles) { return 1e-12 * (1 + cycles); }
 
 template <std::size_t kCount>
 Vec3 bezier(std::array<Vec3, kCount> points, double u) {
@@ -53,22 +57,26 @@ std::array<Vec3, 4> neutral_stance(const Model& model, const std::vector<Frame>&
     }
     middle += 0.25 * feet[i];
   }
-  Inertia<double> whole;
-  for (std::size_t b = 0; b < model.bodies.size(); ++b) whole += to_parent(kinematics.X_WB[b], model.bodies[b].inertia);
-  const Vec3 shift = whole.mass > 0 ? (1 / whole.mass) * whole.moment - middle : Vec3{};
+  const Inertia<double> whole = whole_inertia(Masses<double>(model), kinematics.X_WB);
+  const Vec3 shift = whole.mass > 0 ? centre_of_mass(whole) - middle : Vec3{};
   for (Vec3& foot : feet) foot = {foot.x + shift.x, foot.y + shift.y, middle.z};
   return feet;
 }
 
 std::array<int, 4> corners_of(const std::array<Vec3, 4>& stance) {
-  std::array order{0, 1, 2, 3}, corners = order;
+  std::array order{0, 1, 2, 3};
+  std::array<int, 4> corners{};
   std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return stance[a].x > stance[b].x; });
-  for (int i = 0; i < 4; ++i) {
-    const int pair = i & 2;
-    corners[order[i]] = stance[order[pair]].y >= stance[order[pair + 1]].y ? i : i ^ 1;
+  for (const int pair : {0, 2}) {  // The front two, then the rear two.
+    int left = order[pair], right = order[pair + 1];
+    if (stance[left].y < stance[right].y) std::swap(left, right);
+    corners[left] = pair;
+    corners[right] = pair + 1;
   }
   return corners;
 }
+
+double phase_of(double cycles) { return std::max(0.0, cycles - std::floor(cycles + rounding_of(cycles))); }
 
 // Half a stance ahead of the neutral place.
 Vec3 FootPath::landing(const Travel& travel) const {
@@ -104,18 +112,24 @@ void FootPath::advance(double cycles, const Travel& travel) {
   stride_start_ += skipped;
   for (;;) {
     const double event = stride_start_ + (in_contact_ ? duty : 1);
-    const bool reached = cycles >= event - 1e-12 * (1 + cycles);
+    const bool reached = cycles >= event - rounding_of(cycles);
     const double until = reached ? event : cycles;
-    if (in_contact_) position_ = carried(position_, travel, (until - now_) * settings_.period);
-    if (!in_contact_)
+    if (in_contact_) {
+      position_ = carried(position_, travel, (until - now_) * settings_.period);
+    } else {
       swing((now_ - stride_start_ - duty) / (1 - duty), (until - stride_start_ - duty) / (1 - duty), travel);
+    }
     now_ = until;
     if (!reached) return;
     in_contact_ = !in_contact_;
-    if (in_contact_) stride_start_ += 1;
-    if (in_contact_) position_.z = neutral_.z;
-    lift_off_ = position_;
-    lift_off_speed_ = ground_speed(position_, aim_ = travel);
+    if (in_contact_) {
+      stride_start_ += 1;
+      position_.z = neutral_.z;
+    } else {
+      aim_ = travel;
+      lift_off_ = position_;
+      lift_off_speed_ = ground_speed(position_, travel);
+    }
   }
 }
 

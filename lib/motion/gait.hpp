@@ -11,8 +11,8 @@ namespace rkit {
 struct Gait {
   std::string_view name;
   double duty;
-  std::array<double, 4>
-      touchdown;  ///< The phase at which each foot lands: front left, front right, rear left, rear right.
+  /// The phase at which each foot lands: front left, front right, rear left, rear right.
+  std::array<double, 4> touchdown;
 };
 
 inline constexpr std::array<Gait, 5> kGaits{{
@@ -38,6 +38,8 @@ struct Travel {
 std::array<Vec3, 4> neutral_stance(const Model& model, const std::vector<Frame>& frames);
 /// Each foot's place in Gait::touchdown.
 std::array<int, 4> corners_of(const std::array<Vec3, 4>& stance);
+/// The share of the present cycle that has passed. It is 0 within rounding of a cycle's end.
+double phase_of(double cycles);
 
 class FootPath {
  public:

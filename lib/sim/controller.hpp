@@ -8,14 +8,14 @@
 namespace rkit {
 
 /// What a controller asks of one joint.
-struct Effort {
-  double demand = 0;  ///< The torque before the limit.
+struct JointDemand {
+  double unclipped = 0;  ///< The torque before the limit.
   double limit = kUnlimited;
-  /// How fast the demand falls as the joint's own position and speed rise. The simulator treats these implicitly.
+  /// How fast that torque falls as the joint's own position and speed rise. The simulator treats these implicitly.
   double stiffness = 0, damping = 0;
 
-  double torque() const { return std::clamp(demand, -limit, limit); }
-  bool saturated() const { return std::abs(demand) > limit; }
+  double torque() const { return std::clamp(unclipped, -limit, limit); }
+  bool saturated() const { return std::abs(unclipped) > limit; }
 };
 
 /// A control law, with the last command that it was given.
@@ -23,11 +23,11 @@ class Controller {
  public:
   virtual ~Controller() = default;
 
-  /// Fills an Effort for each joint. `step` is how long they will be held by an explicit integrator, or 0 for the law
-  /// as it stands; only a law whose stiff gains Effort cannot express needs it.
-  virtual void evaluate(const State<double>& state, double step, std::span<Effort> efforts) const = 0;
-  /// Lets time pass, from a state at which it asked for these efforts.
-  virtual void advance(const State<double>& /*state*/, std::span<const Effort> /*efforts*/, double /*dt*/) {}
+  /// Fills a JointDemand for each joint. `step` is how long they will be held by an explicit integrator, or 0 for the
+  /// law as it stands; only a law whose stiff gains JointDemand cannot express needs it.
+  virtual void evaluate(const State<double>& state, double step, std::span<JointDemand> demands) const = 0;
+  /// Lets time pass, from a state at which it asked for these demands.
+  virtual void advance(const State<double>& /*state*/, std::span<const JointDemand> /*demands*/, double /*dt*/) {}
 };
 
 }  // namespace rkit

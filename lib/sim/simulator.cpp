@@ -12,7 +12,9 @@ constexpr int kMostRounds = 12, kSaturationRounds = 6;
 
 // What a joint's gains add to its inertia. Implicit damping is h·kd. A quarter of h²·kp makes any stiffness stable
 // without damping it, as in Newmark's average-acceleration rule.
-double implicit_inertia(const Effort& effort, double h) { return h * effort.damping + h * h * effort.stiffness / 4; }
+double implicit_inertia(const JointDemand& demand, double h) {
+  return h * demand.damping + h * h * demand.stiffness / 4;
+}
 
 int saturation_of(double torque, double limit) { return torque > limit ? 1 : torque < -limit ? -1 : 0; }
 
@@ -22,7 +24,7 @@ Simulator::Simulator(const Model& model, const SimSettings& settings)
     : state(model),
       masses(model),
       contacts(model, settings.scene),
-      efforts(model.size()),
+      demands(model.size()),
       acceleration(model.dofs()),
       model_(model),
       settings_(settings),
@@ -92,11 +94,11 @@ std::optional<Failure> Simulator::factor() {
   return std::nullopt;
 }
 
-// Adds the efforts, and the Coulomb friction of joints that move.
+// Adds the demands, and the Coulomb friction of joints that move.
 void Simulator::add_torques(const State<double>& at, std::vector<double>& forces) const {
   for (int j = 0, dof = model_.base_dofs(); j < model_.size(); ++j, ++dof) {
     const bool rubs = settings_.friction && at.v[dof] != 0;
-    forces[dof] += efforts[j].torque() - (rubs ? std::copysign(model_.joints[j].friction, at.v[dof]) : 0);
+    forces[dof] += demands[j].torque() - (rubs ? std::copysign(model_.joints[j].friction, at.v[dof]) : 0);
   }
 }
 
@@ -106,9 +108,9 @@ std::optional<Failure> Simulator::find_free_velocity(double h) {
   std::copy(forces_.begin(), forces_.end(), free_.begin());
   for (int j = 0; j < model_.size(); ++j) {
     const bool saturated = saturation_[j] != 0;
-    free_[base + j] += saturated ? saturation_[j] * efforts[j].limit : efforts[j].demand;
+    free_[base + j] += saturated ? saturation_[j] * demands[j].limit : demands[j].unclipped;
     factors_[(base + j) * (n + 1)] +=
-        (saturated ? 0 : implicit_inertia(efforts[j], h)) + (settings_.friction ? h * model_.joints[j].damping : 0);
+        (saturated ? 0 : implicit_inertia(demands[j], h)) + (settings_.friction ? h * model_.joints[j].damping : 0);
   }
   if (auto why = factor()) return why;
   ltdl_solve(factors_.data(), model_.dof_parent, free_.data());
@@ -127,8 +129,8 @@ bool Simulator::revise_saturation(double h) {
   bool revised = false;
   for (int j = 0; j < model_.size(); ++j) {
     const int dof = model_.base_dofs() + j;
-    const double torque = efforts[j].demand - implicit_inertia(efforts[j], h) * (next_[dof] - state.v[dof]) / h;
-    const int side = saturation_of(torque, efforts[j].limit);
+    const double torque = demands[j].unclipped - implicit_inertia(demands[j], h) * (next_[dof] - state.v[dof]) / h;
+    const int side = saturation_of(torque, demands[j].limit);
     if (side == saturation_[j]) continue;
     saturation_[j] = saturation_[j] == 0 ? side : 0;
     revised = true;
@@ -138,8 +140,8 @@ bool Simulator::revise_saturation(double h) {
 
 // Finds the velocity after a step. Stops and contacts join only when they would be broken, so most rounds have few.
 std::optional<Failure> Simulator::plan(const Controller& controller, double h) {
-  controller.evaluate(measured(), h, efforts);
-  for (int j = 0; j < model_.size(); ++j) saturation_[j] = saturation_of(efforts[j].demand, efforts[j].limit);
+  controller.evaluate(measured(), h, demands);
+  for (int j = 0; j < model_.size(); ++j) saturation_[j] = saturation_of(demands[j].unclipped, demands[j].limit);
   find_terms();
   if (auto why = find_free_velocity(h)) return why;
   solver_.clear();
@@ -183,13 +185,13 @@ void Simulator::move(double h) {
   Twist{unrotate(moved.R, V.linear), V.angular}.store(state.v.data());
 }
 
-// Finds `efforts` and `acceleration` by the equation of motion alone.
+// Finds `demands` and `acceleration` by the equation of motion alone.
 void Simulator::accelerate(const Controller& controller, const State<double>& at) {
   if (settings_.noise > 0) {
     measured_ = at;
     for (int j = 0; j < model_.size(); ++j) measured_.q[j] += noise_[j];
   }
-  controller.evaluate(settings_.noise > 0 ? measured_ : at, 0, efforts);
+  controller.evaluate(settings_.noise > 0 ? measured_ : at, 0, demands);
   stage_forces_.assign(forces_.size(), 0);
   add_torques(at, stage_forces_);
   if (!loads.empty()) kinematics_.place(at);
@@ -202,9 +204,9 @@ void Simulator::accelerate(const Controller& controller, const State<double>& at
 bool Simulator::too_stiff(double h) const {
   for (int j = 0; j < model_.size(); ++j) {
     if (saturation_[j] != 0) continue;
-    const Effort& effort = efforts[j];
-    const double inertia = factors_[(model_.base_dofs() + j) * (model_.dofs() + 1)] - implicit_inertia(effort, h);
-    if (h * effort.damping / 2.5 + h * h * effort.stiffness / 7 > inertia) return true;
+    const JointDemand& demand = demands[j];
+    const double inertia = factors_[(model_.base_dofs() + j) * (model_.dofs() + 1)] - implicit_inertia(demand, h);
+    if (h * demand.damping / 2.5 + h * h * demand.stiffness / 7 > inertia) return true;
   }
   return false;
 }
@@ -239,12 +241,12 @@ bool Simulator::runge_kutta_step(const Controller& controller, double h) {
 std::optional<Failure> Simulator::step(Controller& controller, double h) {
   if (auto why = plan(controller, h)) return why;
   if (settings_.runge_kutta && !constrained_ && !too_stiff(h)) {
-    const std::vector<Effort> at_start = efforts;
+    const std::vector<JointDemand> at_start = demands;
     const State<double> seen = measured();
     if (!runge_kutta_step(controller, h)) move(h);
     controller.advance(seen, at_start, h);
   } else {
-    controller.advance(measured(), efforts, h);
+    controller.advance(measured(), demands, h);
     move(h);
   }
   has_terms_ = false;
@@ -258,7 +260,7 @@ std::optional<Failure> Simulator::observe(const Controller& controller, double h
   if (!planned_) {
     if (auto why = plan(controller, h)) return why;
   }
-  controller.evaluate(measured(), 0, efforts);
+  controller.evaluate(measured(), 0, demands);
   if (constrained_) {
     acceleration = mean_acceleration_;
     return std::nullopt;

@@ -33,7 +33,7 @@ class Simulator {
   void loads_changed() { has_terms_ = false; }
 
   std::optional<Failure> step(Controller& controller, double h);
-  /// Finds `efforts` and `acceleration` at the present state. `h` is the usual step.
+  /// Finds `demands` and `acceleration` at the present state. `h` is the usual step.
   std::optional<Failure> observe(const Controller& controller, double h);
   /// The state with the noise.
   const State<double>& measured() const { return settings_.noise > 0 ? measured_ : state; }
@@ -42,7 +42,7 @@ class Simulator {
   Masses<double> masses;
   std::vector<Load> loads;
   Contacts contacts;
-  std::vector<Effort> efforts;
+  std::vector<JointDemand> demands;
   /// That of the equation of motion; while a stop, dry friction or a contact acts, the mean over the last step.
   std::vector<double> acceleration;
 

@@ -155,6 +155,10 @@ class Control(Case):
         self.near(out[-1]["q"], [1, 0], 1e-3)
         self.assertEqual({record["tau"][1] for record in out}, {0})
 
+    def test_a_pole_that_starts_a_turn_from_upright_goes_the_short_way(self):
+        end = self.one("rlqr control -m cartpole --actuated slider --sim --q0 0,6.2 --q-des 0,0 --step 15")
+        self.near(end["q"], [0, math.tau], 1e-3)
+
     def test_only_the_simulation_clips(self):
         command = "rlqr control -m ur5e --q-des home --Q 1e8"
         self.assertGreater(max(map(abs, self.one(f"{command} --q 0,0,0,0,0,0 --dq 0")["tau"])), 1000)
@@ -186,6 +190,12 @@ class Track(Case):
             out = self.records(f"rlqr track -m ur5e --sim --Q 10000 --R 0.1 --q0 {start} --only q,q_des", wave(6, rate))
             for record in out[-rate:]:
                 self.near(record["q"], record["q_des"], 5e-3, f"q at {rate} Hz")
+
+    def test_a_plan_of_a_continuous_joint_has_no_seam(self):
+        plan = [{"t": k / 50, "q": [0, 3 + k / 100], "dq": [0, 0.5]} for k in range(40)]
+        wrapped = [record | {"q": [0, math.remainder(record["q"][1], math.tau)]} for record in plan]
+        command = "rlqr track -m cartpole --sim --only q,dq,tau"
+        self.near(self.records(command, wrapped), self.records(command, plan), 1e-6)
 
     def test_holds_where_the_plan_ends(self):
         plan = wave(1, 100)

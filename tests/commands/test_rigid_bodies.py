@@ -78,6 +78,11 @@ class Diff(Case):
         for options in ("", "--window 20ms"):
             self.near(self.records(f"rsmooth diff {options}", given), [{"dq": [1], "ddq": [0]}] * 200, 0.01)
 
+    def test_a_window_in_seconds_is_bounded(self):
+        given = [{"t": k / 1000, "q": [k]} for k in range(10100)]
+        self.assertEqual(self.codes("rsmooth diff --window 100s", given), ["too_large"] * len(given))
+        self.assertIn("--window", self.stderr)
+
     def test_a_failed_record_closes_the_window(self):
         given = [{"t": k, "q": [k if k < 6 else -k]} for k in range(13)]
         given[6] = {"t": 6}

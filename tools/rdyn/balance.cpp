@@ -8,8 +8,6 @@
 namespace rkit {
 namespace {
 
-constexpr double kLevel = 0.005;  // Soles whose heights differ by more than this are not on one floor.
-
 class BalanceVerb final : public MapVerb {
  public:
   explicit BalanceVerb(Interface& io)
@@ -65,7 +63,7 @@ class BalanceVerb final : public MapVerb {
       if (verb_.stance_ >= 0) stand(record);
       const Inertia<double> whole = balance_.weigh();
       if (whole.mass <= 0) return record.fail(Code::bad_value, "{} has no mass", balance_.model.name);
-      const Vec3 com = (1 / whole.mass) * whole.moment;
+      const Vec3 com = centre_of_mass(whole);
       record.set(verb_.mass_, whole.mass);
       record.set(verb_.com_, to_array(com));
       find_contacts(record);
@@ -93,30 +91,17 @@ class BalanceVerb final : public MapVerb {
     }
 
     void write_support(Record& record, const Vec3& com) {
-      points_.clear();
-      double low = kUnlimited, high = -kUnlimited;
-      for (const int frame : contacts_) {
-        for (const Vec3& corner : verb_.feet_[frame].sole) {
-          const Vec3& point = points_.emplace_back(balance_.kinematics.pose(balance_.model.frames[frame]) * corner);
-          low = std::min(low, point.z);
-          high = std::max(high, point.z);
-          if (!std::isfinite(norm(point))) return record.fail(Code::bad_value, "the soles are too far away");
-        }
-      }
-      if (high - low > kLevel) {
-        return record.fail(
-            Code::bad_value,
-            "the soles in contact are not level: their heights differ by {:.3g} m; --stance lays one flat", high - low);
-      }
-      convex_hull(points_, hull_);
+      standing_.clear();
+      for (const int frame : contacts_) standing_.push_back(&verb_.feet_[frame]);
+      if (auto why = balance_.find_support(standing_, support_)) return record.fail(std::move(*why));
       JsonWriter support = record.writer(verb_.support_);
       support.open_array();
-      for (const Vec3& corner : hull_) support.numbers(std::array{corner.x, corner.y});
+      for (const Vec3& corner : support_.hull) support.numbers(std::array{corner.x, corner.y});
       support.close_array();
-      const double margin = margin_inside(hull_, com);
+      const double margin = margin_inside(support_.hull, com);
       record.set(verb_.margin_, margin);
       record.writer(verb_.stable_).flag(margin > 0);
-      const std::optional<Vec3> zmp = balance_.zero_moment_point((low + high) / 2);
+      const std::optional<Vec3> zmp = balance_.zero_moment_point(support_.height);
       if (zmp) record.set(verb_.zmp_, to_array(*zmp));
       if (!zmp) record.writer(verb_.zmp_).raw("null");
     }
@@ -124,7 +109,8 @@ class BalanceVerb final : public MapVerb {
     const BalanceVerb& verb_;
     Balance balance_;
     std::vector<int> contacts_;
-    std::vector<Vec3> points_, hull_;
+    std::vector<const Foot*> standing_;
+    Support support_;
   };
 
   Robot robot_;

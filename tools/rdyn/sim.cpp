@@ -16,10 +16,10 @@ class Sim final : public ControlVerb {
     void command(Record& record, const SetPoint& /*set_point*/) override {
       tau_.assign(record.numbers(in_).begin(), record.numbers(in_).end());
     }
-    void evaluate(const State<double>& /*state*/, double /*step*/, std::span<Effort> efforts) const override {
-      std::transform(tau_.begin(), tau_.end(), efforts.begin(), [](double tau) { return Effort{tau}; });
+    void evaluate(const State<double>& /*state*/, double /*step*/, std::span<JointDemand> demands) const override {
+      std::transform(tau_.begin(), tau_.end(), demands.begin(), [](double tau) { return JointDemand{tau}; });
     }
-    void write(Record& /*record*/, const State<double>& /*state*/, std::span<const Effort> /*efforts*/) override {}
+    void write(Record& /*record*/, const State<double>& /*state*/, std::span<const JointDemand> /*demands*/) override {}
 
    private:
     In in_;

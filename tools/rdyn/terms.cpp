@@ -1,8 +1,5 @@
-#include <numeric>
+#include "dynamics/terms.hpp"
 
-#include "dynamics/coriolis.hpp"
-#include "dynamics/inverse.hpp"
-#include "dynamics/mass_matrix.hpp"
 #include "dynamics_verb.hpp"
 #include "verbs.hpp"
 
@@ -30,60 +27,26 @@ class Terms final : public DynamicsVerb {
  private:
   class Work final : public Mapper {
    public:
-    explicit Work(const Terms& verb)
-        : verb_(verb),
-          in_(verb),
-          n_(in_.model.dofs()),
-          at_rest_(in_.model),
-          mass_(in_.model),
-          coriolis_(in_.model),
-          inverse_(in_.model),
-          M_(n_ * n_),
-          C_(n_ * n_),
-          tau_(n_) {}
+    explicit Work(const Terms& verb) : verb_(verb), in_(verb), terms_(in_.model, verb.robot_.has_friction()) {}
 
     void finish(Record& record, int lane) override {
       in_.load(record, lane);
-      const State<double>& state = in_.state;
-      mass_(in_.masses, state.q.data(), M_.data());
-      coriolis_(in_.masses, state, C_.data());
-      record.writer(verb_.M_).matrix(M_, n_);
-      record.writer(verb_.C_).matrix(C_, n_);
-      at_rest_.base = state.base;
-      at_rest_.q = state.q;
-      inverse_(in_.masses, at_rest_, at_rest_.v.data(), tau_.data());
-      record.set(verb_.g_, tau_);
-      record.set(verb_.inertia_, product(M_, in_.given));
-      record.set(verb_.coriolis_, product(C_, state.v));
-      record.set(verb_.friction_, friction());
+      terms_(in_.masses, in_.state, in_.given);
+      record.writer(verb_.M_).matrix(terms_.M, in_.model.dofs());
+      record.writer(verb_.C_).matrix(terms_.C, in_.model.dofs());
+      record.set(verb_.g_, terms_.g);
+      record.set(verb_.inertia_, terms_.tau_inertia);
+      record.set(verb_.coriolis_, terms_.tau_coriolis);
+      record.set(verb_.friction_, terms_.tau_friction);
       record.set(verb_.external_, in_.loads(record));
-      record.set(verb_.kinetic_,
-                 std::inner_product(state.v.begin(), state.v.end(), product(M_, state.v).begin(), 0.0) / 2);
-      record.set(verb_.potential_, -dot(in_.model.gravity, to_parent(state.base, mass_.total()).moment));
+      record.set(verb_.kinetic_, terms_.kinetic);
+      record.set(verb_.potential_, terms_.potential);
     }
 
    private:
-    std::span<const double> product(const std::vector<double>& matrix, const std::vector<double>& x) {
-      for (int i = 0; i < n_; ++i) tau_[i] = std::inner_product(x.begin(), x.end(), matrix.begin() + i * n_, 0.0);
-      return tau_;
-    }
-
-    std::span<const double> friction() {
-      std::fill(tau_.begin(), tau_.end(), 0);
-      for (int j = 0, dof = in_.model.base_dofs(); verb_.robot_.has_friction() && dof < n_; ++j, ++dof) {
-        tau_[dof] = friction_torque(in_.model.joints[j], in_.state.v[dof]);
-      }
-      return tau_;
-    }
-
     const Terms& verb_;
     Inputs<double> in_;
-    int n_;
-    State<double> at_rest_;
-    MassMatrix<double> mass_;
-    CoriolisMatrix coriolis_;
-    InverseDynamics<double> inverse_;
-    std::vector<double> M_, C_, tau_;
+    EquationTerms terms_;
   };
 
   Out M_, C_, g_, inertia_, coriolis_, friction_, external_, kinetic_, potential_;

@@ -63,7 +63,7 @@ class Plan final : public GaitVerb {
       for (FootPath& path : paths_) start_ ? path.advance(cycles, travel_) : path.start(travel);
       start_ = start_.value_or(t);
       travel_ = travel;
-      record.set(verb_.phase_, std::max(0.0, cycles - std::floor(cycles + 1e-12 * (1 + cycles))));
+      record.set(verb_.phase_, phase_of(cycles));
       verb_.write_feet(record, [&](int i) { return std::pair(paths_[i].position(), paths_[i].in_contact()); });
       out.write(record);
     }

@@ -1,9 +1,8 @@
 #include <algorithm>
-#include <numeric>
 
 #include "bind/frames_field.hpp"
 #include "jacobian_verb.hpp"
-#include "math/svd.hpp"
+#include "kinematics/manipulability.hpp"
 #include "verbs.hpp"
 
 namespace rkit {
@@ -38,11 +37,9 @@ class Analyze final : public JacobianVerb {
     explicit Analysis(const Analyze& verb) : verb_(verb), rows_(static_cast<int>(verb.rows_.size())) {}
 
     void write(Record& record, std::span<const double> J) override {
-      if (!Svd::accepts(J)) {
-        return record.fail(Code::bad_value, "the Jacobian is too large to analyze");
-      }
+      if (auto why = Manipulability::check(J)) return record.fail(std::move(*why));
       if (verb_.several()) return write_frames(record, J);
-      svd_.compute(J, rows_);
+      ellipsoid_.analyze(J, rows_);
       for (int i = 0; i < verb_.count_; ++i) {
         JsonWriter writer = record.writer(verb_.outputs_[i]);
         write_measure(Measure(i), writer);
@@ -56,42 +53,26 @@ class Analyze final : public JacobianVerb {
                            [&](const Field& field) { return key.says(field.name); });
       };
       verb_.frames_.merge(record, verb_.robot_.frames(), replaced, [&](JsonWriter& entry, int frame) {
-        svd_.compute(verb_.block(J, frame), rows_);
+        ellipsoid_.analyze(verb_.block(J, frame), rows_);
         for (int i = 0; i < verb_.count_; ++i) write_measure(Measure(i), entry.key(kMeasures[i].name));
       });
     }
 
-    void write_axes(JsonWriter& writer) const {
-      writer.open_array();
-      for (int k = 0; k < std::ssize(svd_.sigma()); ++k) {
-        const std::span<const double> axis = svd_.left(k);
-        const double largest =
-            *std::max_element(axis.begin(), axis.end(), [](double a, double b) { return std::abs(a) < std::abs(b); });
-        writer.open_array();
-        for (const double entry : axis) writer.number(largest < 0 ? -entry : entry);
-        writer.close_array();
-      }
-      writer.close_array();
-    }
-
     void write_measure(Measure measure, JsonWriter& writer) const {
-      const std::span<const double> sigma = svd_.sigma();
-      const long rank = std::count_if(sigma.begin(), sigma.end(), [&](double s) { return s > 1e-9 * sigma[0]; });
-      const bool singular = rank < std::ssize(sigma);
       switch (measure) {
-        case kSigma: writer.numbers(sigma); break;
-        case kAxes: write_axes(writer); break;
-        case kManipulability: writer.number(std::accumulate(sigma.begin(), sigma.end(), 1.0, std::multiplies())); break;
-        case kRank: writer.integer(rank); break;
-        case kSingular: writer.flag(singular); break;
-        case kCondition: writer.number_or_null(singular ? kUnlimited : sigma.front() / sigma.back()); break;
-        case kDet: writer.number(svd_.determinant()); break;
+        case kSigma: writer.numbers(ellipsoid_.sigma()); break;
+        case kAxes: writer.matrix(ellipsoid_.axes().entries, rows_); break;
+        case kManipulability: writer.number(ellipsoid_.measure()); break;
+        case kRank: writer.integer(ellipsoid_.rank()); break;
+        case kSingular: writer.flag(ellipsoid_.singular()); break;
+        case kCondition: writer.number_or_null(ellipsoid_.condition()); break;
+        case kDet: writer.number(ellipsoid_.determinant()); break;
       }
     }
 
     const Analyze& verb_;
     int rows_;
-    Svd svd_;
+    Manipulability ellipsoid_;
   };
 
   static std::vector<Out> declare(Interface& io) {

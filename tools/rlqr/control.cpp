@@ -1,3 +1,4 @@
+#include "control/lqr_regulator.hpp"
 #include "regulator_verb.hpp"
 #include "verbs.hpp"
 
@@ -6,69 +7,33 @@ namespace {
 
 class Control final : public RegulatorVerb {
  public:
-  explicit Control(Interface& io) : RegulatorVerb(io, {}) {
-    for (const Field& field : {field::Q, field::R, field::payload}) design_.push_back(io.reads(field));
-  }
+  explicit Control(Interface& io) : RegulatorVerb(io, {}) {}
 
  private:
   class Regulator final : public Law {
    public:
-    explicit Regulator(const Control& verb) : verb_(verb), plant_(verb.make_plant()) {}
+    explicit Regulator(const Control& verb) : verb_(verb), regulator_(verb.make_plant(), verb.dt(), verb.simulates()) {}
 
     void command(Record& record, const SetPoint& set_point) override {
-      std::string key = key_of(record, set_point);
-      if (key != key_ && !design(record, set_point)) return;
-      key_ = std::move(key);
-      reference_.dq = as_vector(set_point.dq);
+      if (!verb_.read_design(record, regulator_.plant)) return;
+      if (auto why = regulator_.aim(set_point.q, set_point.dq, verb_.weights_.Q(record), verb_.weights_.R(record)))
+        record.fail(std::move(*why));
     }
 
-    void evaluate(const State<double>& state, double /*step*/, std::span<Effort> efforts) const override {
-      verb_.apply(reference_, K_, state, efforts);
+    void evaluate(const State<double>& state, double step, std::span<JointDemand> demands) const override {
+      regulator_.evaluate(state, step, demands);
     }
 
-    void write(Record& record, const State<double>& /*state*/, std::span<const Effort> efforts) override {
-      verb_.write_torques(record, efforts);
+    void write(Record& record, const State<double>& /*state*/, std::span<const JointDemand> demands) override {
+      verb_.write_torques(record, demands);
     }
 
    private:
-    // All that K depends on, so that it is solved for again only when that changes.
-    std::string key_of(Record& record, const SetPoint& set_point) const {
-      std::string key;
-      const auto add = [&key](const auto& value) { key.append(reinterpret_cast<const char*>(&value), sizeof value); };
-      for (const double q : set_point.q) add(q);
-      if (verb_.posture_.base.given(record)) add(verb_.posture_.base.read(record).over({}).R);
-      for (const In in : verb_.design_) key.append(record.has(in) ? record.json(in).text() : "").push_back('\n');
-      return key;
-    }
-
-    bool design(Record& record, const SetPoint& set_point) {
-      if (!verb_.read_design(record, plant_, problem_)) return false;
-      plant_.state.q = set_point.q;
-      plant_.find_torque();
-      LqSolution solution;
-      std::optional<Failure> why = plant_.linearize(verb_.dt(), problem_.A, problem_.B);
-      if (!why) why = solve_riccati(problem_, solution);
-      if (why) {
-        record.fail(std::move(*why));
-        return false;
-      }
-      K_ = std::move(solution.K);
-      reference_.q = as_vector(set_point.q);
-      reference_.tau = as_vector(plant_.tau);
-      return true;
-    }
-
     const Control& verb_;
-    LinearPlant plant_;
-    LqProblem problem_;
-    std::string key_;
-    Reference reference_;
-    Matrix K_;
+    LqRegulator regulator_;
   };
 
   std::unique_ptr<Law> make_law() const override { return std::make_unique<Regulator>(*this); }
-
-  std::vector<In> design_;
 };
 
 }  // namespace

@@ -33,55 +33,56 @@ class Gain final : public MapVerb {
     explicit Work(const Gain& verb) : verb_(verb), plant_(verb.input_.make_plant()) {}
 
     void finish(Record& record, int /*lane*/) override {
-      problem_.discrete = verb_.input_.dt(record) > 0;
+      system_.discrete = verb_.input_.dt(record) > 0;
       if (!read_plant(record) || !read_cost(record)) return;
-      if (auto why = solve_riccati(problem_, solution_)) return record.fail(std::move(*why));
+      if (auto why = find_gain(system_, weights_, solution_)) return record.fail(std::move(*why));
       write_matrix(record, verb_.K_, solution_.K);
       write_matrix(record, verb_.P_, solution_.P);
-      std::vector<double> pairs;
-      for (const Complex pole : solution_.poles) pairs.insert(pairs.end(), {pole.real(), pole.imag()});
-      record.writer(verb_.poles_).matrix(pairs, 2);
+      write_matrix(record, verb_.poles_, solution_.poles);
       record.set(verb_.residual_, solution_.residual);
     }
 
    private:
     bool read_plant(Record& record) {
-      Matrix &A = problem_.A, &B = problem_.B;
+      PlainMatrix &A = system_.A, &B = system_.B;
       const bool has_A = record.has(verb_.A_), has_B = record.has(verb_.B_);
       if (!has_A && !has_B && plant_ && verb_.input_.has_posture(record))
-        return verb_.input_.linearize(record, *plant_, A, B);
+        return verb_.input_.linearize(record, *plant_, system_);
       if (!has_A || !has_B) {
         record.fail(Code::missing_field, R"(no "{}": give "A" and "B", or else "q" and a model)", has_A ? "B" : "A");
         return false;
       }
-      A = read_matrix(record, verb_.A_, 1);
-      B = read_matrix(record, verb_.B_, A.rows());
-      if (A.size() == 0 || A.rows() != A.cols()) {
-        record.fail(Code::bad_value, "\"A\" is {}×{}, but must be square", A.rows(), A.cols());
-      } else if (B.size() == 0 || B.rows() != A.rows()) {
+      read_matrix(record, verb_.A_, 1, A);
+      read_matrix(record, verb_.B_, A.rows, B);
+      if (A.entries.empty() || A.rows != A.cols) {
+        record.fail(Code::bad_value, "\"A\" is {}×{}, but must be square", A.rows, A.cols);
+      } else if (B.entries.empty() || B.rows != A.rows) {
         record.fail(Code::bad_value, "\"B\" is {}×{}, but needs a column for each input and as many rows as \"A\", {}",
-                    B.rows(), B.cols(), A.rows());
+                    B.rows, B.cols, A.rows);
       }
       return !record.failed();
     }
 
     bool read_cost(Record& record) {
-      const Eigen::Index n = problem_.B.rows(), m = problem_.B.cols();
-      if (!verb_.weights_.read(record, n, m, problem_)) return false;
-      if (!record.has(verb_.N_)) return true;
-      const Matrix N = read_matrix(record, verb_.N_, n);
-      if (N.rows() == n && N.cols() == m) {
-        problem_.N = N;
-      } else if (N.size() != 1 || N(0, 0) != 0) {
-        record.fail(Code::bad_value, R"("N" is {}×{}, but must be {}×{}, as "B" is)", N.rows(), N.cols(), n, m);
+      const int n = system_.B.rows, m = system_.B.cols;
+      if (auto why = make_weights(verb_.weights_.Q(record), verb_.weights_.R(record), n, m, system_.discrete, weights_))
+        record.fail(std::move(*why));
+      if (record.failed() || !record.has(verb_.N_)) return !record.failed();
+      PlainMatrix N;
+      read_matrix(record, verb_.N_, n, N);
+      if (N.rows == n && N.cols == m) {
+        weights_.N = N;
+      } else if (N.entries.size() != 1 || N(0, 0) != 0) {
+        record.fail(Code::bad_value, R"("N" is {}×{}, but must be {}×{}, as "B" is)", N.rows, N.cols, n, m);
       }
       return !record.failed();
     }
 
     const Gain& verb_;
     std::optional<LinearPlant> plant_;
-    LqProblem problem_;
-    LqSolution solution_;
+    LinearSystem system_;
+    LqWeights weights_;
+    LqGain solution_;
   };
 
   In A_, B_;

@@ -24,9 +24,9 @@ class Linearize final : public MapVerb {
     explicit Work(const Linearize& verb) : verb_(verb), plant_(verb.input_.make_plant()) {}
 
     void finish(Record& record, int /*lane*/) override {
-      if (!plant_ || !verb_.input_.linearize(record, *plant_, A_, B_)) return;
-      write_matrix(record, verb_.A_, A_);
-      write_matrix(record, verb_.B_, B_);
+      if (!plant_ || !verb_.input_.linearize(record, *plant_, system_)) return;
+      write_matrix(record, verb_.A_, system_.A);
+      write_matrix(record, verb_.B_, system_.B);
       record.set(verb_.dt_, verb_.input_.dt(record));
       record.set(verb_.tau_, plant_->tau);
     }
@@ -34,7 +34,7 @@ class Linearize final : public MapVerb {
    private:
     const Linearize& verb_;
     std::optional<LinearPlant> plant_;
-    Matrix A_, B_;
+    LinearSystem system_;
   };
 
   PlantInput input_;

@@ -1,7 +1,7 @@
 // The matrices of a regulator, in records.
 #pragma once
 
-#include "math/riccati.hpp"
+#include "control/lqr.hpp"
 #include "verb/record.hpp"
 
 namespace rkit {
@@ -15,20 +15,22 @@ inline constexpr Field K{"K", Shape::matrix, "", "the gain, with a row for each 
 }  // namespace field
 
 /// A flat list is a column if it has `rows` values, and otherwise a row.
-Matrix read_matrix(const Record& record, In in, Eigen::Index rows);
+void read_matrix(const Record& record, In in, int rows, PlainMatrix& matrix);
 
-inline void write_matrix(Record& record, Out out, const Matrix& matrix) {
-  record.writer(out).matrix(entries(matrix), static_cast<int>(matrix.cols()));
+inline void write_matrix(Record& record, Out out, const PlainMatrix& matrix) {
+  record.writer(out).matrix(matrix.entries, matrix.cols);
 }
 
 class WeightsInput {
  public:
   explicit WeightsInput(Interface& io) : Q_(io.reads(field::Q)), R_(io.reads(field::R)) {}
 
-  /// Sets the problem's Q and R, and N to zero. False if that fails the record.
-  bool read(Record& record, Eigen::Index states, Eigen::Index inputs, LqProblem& problem) const;
+  GivenWeight Q(const Record& record) const { return given(record, Q_); }
+  GivenWeight R(const Record& record) const { return given(record, R_); }
 
  private:
+  static GivenWeight given(const Record& record, In in);
+
   In Q_, R_;
 };
 

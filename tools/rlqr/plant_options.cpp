@@ -51,7 +51,7 @@ std::optional<LinearPlant> PlantInput::make_plant() const {
   return std::make_optional<LinearPlant>(*robot_, robot_.has_friction(), actuation_.driven());
 }
 
-bool PlantInput::linearize(Record& record, LinearPlant& plant, Matrix& A, Matrix& B) const {
+bool PlantInput::linearize(Record& record, LinearPlant& plant, LinearSystem& system) const {
   posture_.load(record, plant.state);
   load_lane(std::span(plant.state.v), 0, record.numbers(dq_));
   payload_.load(record, plant.masses);
@@ -61,7 +61,7 @@ bool PlantInput::linearize(Record& record, LinearPlant& plant, Matrix& A, Matrix
   } else {
     plant.find_torque();
   }
-  if (auto why = plant.linearize(dt(record), A, B)) record.fail(std::move(*why));
+  if (auto why = plant.linearize(dt(record), system)) record.fail(std::move(*why));
   return !record.failed();
 }
 

@@ -41,7 +41,7 @@ class PlantInput {
   bool has_posture(const Record& record) const { return record.has(posture_.q); }
   double dt(const Record& record) const { return record.number(dt_, continuous_ ? 0 : 0.002); }
   /// False if that fails the record.
-  bool linearize(Record& record, LinearPlant& plant, Matrix& A, Matrix& B) const;
+  bool linearize(Record& record, LinearPlant& plant, LinearSystem& system) const;
 
  private:
   Robot robot_;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "bind/control_verb.hpp"
-#include "control/lqr_feedback.hpp"
 #include "matrices.hpp"
 #include "plant_options.hpp"
 
@@ -21,22 +20,17 @@ class RegulatorVerb : public ControlVerb {
  protected:
   LinearPlant make_plant() const { return {*robot_, robot_.has_friction(), actuation_.driven()}; }
 
-  /// Gives the plant the record's base and payload, and the problem its weights. False if that fails the record.
-  bool read_design(Record& record, LinearPlant& plant, LqProblem& problem) const {
+  /// Gives the plant the record's base and payload. False if that fails the record.
+  bool read_design(Record& record, LinearPlant& plant) const {
     plant.state.base = posture_.base.given(record) ? posture_.base.read(record).over({}) : Pose{};
     payload_.load(record, plant.masses);
-    return !record.failed() && weights_.read(record, 2L * robot_->size(), std::ssize(actuation_.driven()), problem);
+    return !record.failed();
   }
 
-  void apply(const Reference& reference, const Matrix& K, const State<double>& state, std::span<Effort> efforts) const {
-    feed_back(reference, K, actuation_.driven(), state, efforts);
-    for (int j = 0; simulates() && j < robot_->size(); ++j) efforts[j].limit = robot_->joints[j].effort;
-  }
-
-  void write_torques(Record& record, std::span<const Effort> efforts) const {
+  void write_torques(Record& record, std::span<const JointDemand> demands) const {
     JsonWriter writer = record.writer(tau_);
     writer.open_array();
-    for (const Effort& effort : efforts) writer.number(effort.torque());
+    for (const JointDemand& demand : demands) writer.number(demand.torque());
     writer.close_array();
   }
 

@@ -1,5 +1,6 @@
 #include <deque>
 
+#include "control/lqr_tracking.hpp"
 #include "regulator_verb.hpp"
 #include "verbs.hpp"
 
@@ -7,15 +8,12 @@ namespace rkit {
 namespace {
 
 // One record of the plan.
-struct Knot {
-  Knot(const Record& from, bool timed) : record(from), on_time(timed) {}
+struct Entry {
+  Entry(const Record& from, bool timed) : record(from), on_time(timed) {}
 
   Record record;
   bool on_time;
-  Reference reference;
-  Matrix K;
-  const Knot* next = nullptr;  ///< The next good one.
-  double interval = 0;
+  PlanKnot knot;
 };
 
 class Track final : public RegulatorVerb {
@@ -38,62 +36,48 @@ class Track final : public RegulatorVerb {
   std::unique_ptr<Stepper> make_stepper() const override { return std::make_unique<Episode>(*this); }
 
  private:
-  // Between records the reference moves on along the plan: one that stood still would drag the robot back.
-  class Follower final : public Law {
+  class TrackingLaw final : public Law {
    public:
-    explicit Follower(const Track& verb) : verb_(verb) {}
+    explicit TrackingLaw(const Track& verb)
+        : verb_(verb), tracker_(*verb.robot_, verb.actuation_.driven(), verb.simulates()) {}
 
     /// The knot of the record that comes next.
-    void cue(const Knot& knot) { cued_ = &knot; }
+    void cue(const PlanKnot& knot) { cued_ = &knot; }
 
-    void reset() override { knot_ = nullptr; }
-    void command(Record& /*record*/, const SetPoint& /*set_point*/) override {
-      knot_ = cued_;
-      now_ = knot_->reference;
-      elapsed_ = 0;
+    void reset() override { tracker_.reset(); }
+    void command(Record& /*record*/, const SetPoint& /*set_point*/) override { tracker_.reach(*cued_); }
+
+    void evaluate(const State<double>& state, double step, std::span<JointDemand> demands) const override {
+      tracker_.evaluate(state, step, demands);
     }
 
-    void evaluate(const State<double>& state, double /*step*/, std::span<Effort> efforts) const override {
-      if (knot_ == nullptr) return void(std::ranges::fill(efforts, Effort{}));
-      verb_.apply(now_, knot_->K, state, efforts);
+    void advance(const State<double>& state, std::span<const JointDemand> demands, double dt) override {
+      tracker_.advance(state, demands, dt);
     }
 
-    void advance(const State<double>& /*state*/, std::span<const Effort> /*efforts*/, double dt) override {
-      if (knot_ == nullptr) return;
-      elapsed_ += dt;
-      if (knot_->next == nullptr) {
-        now_ = rest;
-      } else {
-        interpolate(knot_->reference, knot_->next->reference, knot_->interval, elapsed_, now_);
-      }
+    void write(Record& record, const State<double>& /*state*/, std::span<const JointDemand> demands) override {
+      if (tracker_.knot() != nullptr) write_matrix(record, verb_.K_, tracker_.knot()->K);
+      verb_.write_torques(record, demands);
     }
-
-    void write(Record& record, const State<double>& /*state*/, std::span<const Effort> efforts) override {
-      if (knot_ != nullptr) write_matrix(record, verb_.K_, knot_->K);
-      verb_.write_torques(record, efforts);
-    }
-
-    Reference rest;  ///< Standing still where the plan ends.
 
    private:
     const Track& verb_;
-    const Knot *cued_ = nullptr, *knot_ = nullptr;
-    Reference now_;
-    double elapsed_ = 0;
+    PlanTracker tracker_;
+    const PlanKnot* cued_ = nullptr;
   };
 
   class Episode final : public Stepper {
    public:
-    explicit Episode(const Track& verb) : verb_(verb), plant_(verb.make_plant()) {
+    explicit Episode(const Track& verb) : verb_(verb), design_(verb.make_plant()) {
       if (!verb.simulates()) return;
-      auto follower = std::make_unique<Follower>(verb);
-      follower_ = follower.get();
-      simulation_ = verb.make_simulation(std::move(follower));
+      auto law = std::make_unique<TrackingLaw>(verb);
+      law_ = law.get();
+      simulation_ = verb.make_simulation(std::move(law));
     }
 
     void begin(std::string_view label) override { label_ = label; }
-    void step(Record& record, Emitter& /*out*/) override { knots_.emplace_back(record, true); }
-    void lost(Record& record, bool on_time, Emitter& /*out*/) override { knots_.emplace_back(record, on_time); }
+    void step(Record& record, Emitter& /*out*/) override { entries_.emplace_back(record, true); }
+    void lost(Record& record, bool on_time, Emitter& /*out*/) override { entries_.emplace_back(record, on_time); }
 
     void end(Emitter& out) override {
       design_backwards();
@@ -102,110 +86,87 @@ class Track final : public RegulatorVerb {
       } else {
         write_plan(out);
       }
-      knots_.clear();
+      entries_.clear();
     }
 
    private:
-    double time_of(const Knot& knot) const { return knot.record.number(verb_.rules_.t); }
+    double time_of(const Entry& entry) const { return entry.record.number(verb_.rules_.t); }
 
     // The last record has no interval after it, so it takes the one before. --hold goes on at the simulator's step,
     // where a gain made for a shorter one may be unstable.
     double last_interval(std::size_t last) const {
       for (std::size_t k = last; k-- > 0;) {
-        if (knots_[k].record.failed()) continue;
-        return std::max(time_of(knots_[last]) - time_of(knots_[k]), simulation_ ? verb_.dt() : 0);
+        if (entries_[k].record.failed()) continue;
+        return std::max(time_of(entries_[last]) - time_of(entries_[k]), simulation_ ? verb_.dt() : 0);
       }
       return verb_.dt();
     }
 
     void design_backwards() {
-      const Knot* next = nullptr;
-      for (std::size_t k = knots_.size(); k-- > 0;) {
-        Knot& knot = knots_[k];
-        if (knot.record.failed() || !read_plan(knot)) continue;
-        knot.next = next;
-        knot.interval = next == nullptr ? last_interval(k) : time_of(*next) - time_of(knot);
-        if (auto why = design(knot)) {
-          knot.record.fail(std::move(*why));
-        } else {
-          next = &knot;
-        }
+      design_.restart();
+      for (std::size_t k = entries_.size(); k-- > 0;) {
+        Record& record = entries_[k].record;
+        if (record.failed() || !read_plan(record)) continue;
+        const TrackingDesign::Point point{.t = time_of(entries_[k]),
+                                          .q = plan_.q,
+                                          .dq = plan_.dq,
+                                          .ddq = plan_.ddq,
+                                          .Q = verb_.weights_.Q(record),
+                                          .R = verb_.weights_.R(record)};
+        if (auto why = design_.prepend(point, design_.at_end() ? last_interval(k) : 0, entries_[k].knot))
+          record.fail(std::move(*why));
       }
     }
 
-    bool read_plan(Knot& knot) {
-      Record& record = knot.record;
+    bool read_plan(Record& record) {
       if (simulation_) {
         verb_.read_set_point(record, plan_);
       } else {
         for (auto [in, values] :
              {std::pair{verb_.posture_.q, &plan_.q}, {verb_.velocity_.joints, &plan_.dq}, {verb_.ddq_, &plan_.ddq}}) {
-          values->resize(plant_.tau.size());
+          values->resize(verb_.robot_->size());
           load_lane(std::span(*values), 0, record.numbers(in));
         }
       }
-      if (!verb_.read_design(record, plant_, problem_)) return false;
-      plant_.state.q = plan_.q;
-      plant_.state.v = plan_.dq;
-      plant_.find_torque(plan_.ddq);
-      knot.reference = reference();
-      return true;
-    }
-
-    Reference reference() const {
-      return {as_vector(plant_.state.q), as_vector(plant_.state.v), as_vector(plant_.tau)};
-    }
-
-    std::optional<Failure> design(Knot& knot) {
-      if (auto why = plant_.linearize(knot.interval, problem_.A, problem_.B)) return why;
-      if (knot.next == nullptr) {
-        // Ending on the cost of staying there for ever keeps the gains from fading as the end nears.
-        LqSolution stationary;
-        P_ = solve_riccati(problem_, stationary) ? problem_.Q : stationary.P;
-        std::ranges::fill(plant_.state.v, 0);
-        plant_.find_torque();
-        if (follower_ != nullptr) follower_->rest = reference();
-      }
-      return riccati_step(problem_, P_, knot.K);
+      return verb_.read_design(record, design_.plant);
     }
 
     void simulate(Emitter& out) {
       simulation_->begin(label_);
-      for (Knot& knot : knots_) {
-        follower_->cue(knot);
-        if (knot.record.failed()) {
-          simulation_->lost(knot.record, knot.on_time, out);
+      for (Entry& entry : entries_) {
+        law_->cue(entry.knot);
+        if (entry.record.failed()) {
+          simulation_->lost(entry.record, entry.on_time, out);
         } else {
-          simulation_->step(knot.record, out);
+          simulation_->step(entry.record, out);
         }
       }
       simulation_->end(out);
     }
 
     void write_plan(Emitter& out) {
-      for (Knot& knot : knots_) {
-        if (!knot.record.failed()) {
-          Vector tau = Vector::Zero(knot.reference.tau.size());
-          for (const int j : verb_.actuation_.driven()) tau[j] = knot.reference.tau[j];
-          write_matrix(knot.record, verb_.K_, knot.K);
-          knot.record.set(verb_.tau_, entries(tau));
+      for (Entry& entry : entries_) {
+        if (!entry.record.failed()) {
+          tau_.assign(verb_.robot_->size(), 0);
+          for (const int j : verb_.actuation_.driven()) tau_[j] = entry.knot.reference.tau[j];
+          write_matrix(entry.record, verb_.K_, entry.knot.K);
+          entry.record.set(verb_.tau_, tau_);
         }
-        out.write(knot.record);
+        out.write(entry.record);
       }
     }
 
     const Track& verb_;
-    LinearPlant plant_;
-    LqProblem problem_;
+    TrackingDesign design_;
     SetPoint plan_;
-    Matrix P_;
+    std::vector<double> tau_;
     std::string label_;
-    std::deque<Knot> knots_;
-    Follower* follower_ = nullptr;  // The simulation owns it.
+    std::deque<Entry> entries_;
+    TrackingLaw* law_ = nullptr;  // The simulation owns it.
     std::unique_ptr<Stepper> simulation_;
   };
 
-  std::unique_ptr<Law> make_law() const override { return std::make_unique<Follower>(*this); }
+  std::unique_ptr<Law> make_law() const override { return std::make_unique<TrackingLaw>(*this); }
 
   In ddq_;
   Out K_;

@@ -1,5 +1,6 @@
 // The verbs position and pwm, which differ only in where the duty comes from.
 #include "bind/control_verb.hpp"
+#include "control/motor_servo.hpp"
 #include "motor_options.hpp"
 #include "verbs.hpp"
 
@@ -38,11 +39,6 @@ class Driver final : public ControlVerb {
   }
 
  private:
-  // pwm = offset + kp·(q_des − q) − kd·dq.
-  struct Command {
-    std::vector<double> offset, q, kp, kd, dq_true;
-  };
-
   class MotorLaw final : public Law {
    public:
     explicit MotorLaw(const Driver& verb) : verb_(verb) {}
@@ -55,39 +51,33 @@ class Driver final : public ControlVerb {
       if (!read_each(record, verb_.kp_, "kp_pwm", count, next_.kp)) next_.kp.assign(count, kServo ? 1.2 : 0);
       if (!read_each(record, verb_.kd_, "kd_pwm", count, next_.kd)) next_.kd.assign(count, 0);
       if (!read_each(record, verb_.dq_true_, "dq_true", count, next_.dq_true)) next_.dq_true.clear();
-      if (auto why = record.failed() ? std::nullopt : verb_.options_.fill(count, motors_)) record.fail(std::move(*why));
-      if (!record.failed()) std::swap(command_, next_);
+      if (auto why = record.failed() ? std::nullopt : verb_.options_.fill(count, servo_.motors))
+        record.fail(std::move(*why));
+      if (!record.failed()) std::swap(servo_.command, next_);
     }
 
-    void evaluate(const State<double>& state, double /*step*/, std::span<Effort> efforts) const override {
-      for (std::size_t j = 0; j < efforts.size(); ++j) efforts[j] = drive(state, j).effort;
+    void evaluate(const State<double>& state, double step, std::span<JointDemand> demands) const override {
+      servo_.evaluate(state, step, demands);
     }
 
-    void write(Record& record, const State<double>& state, std::span<const Effort> efforts) override {
-      outputs_.resize(efforts.size());
-      for (std::size_t j = 0; j < efforts.size(); ++j) outputs_[j] = drive(state, j);
+    void write(Record& record, const State<double>& state, std::span<const JointDemand> demands) override {
+      outputs_.resize(demands.size());
+      for (std::size_t j = 0; j < demands.size(); ++j) outputs_[j] = servo_.drive(state, j);
       const auto write_each = [&](Out out, auto get) {
         values_.resize(outputs_.size());
         std::transform(outputs_.begin(), outputs_.end(), values_.begin(), get);
         record.set(out, values_);
       };
-      write_each(verb_.tau_, [](const Motor::Output& motor) { return motor.effort.torque(); });
+      write_each(verb_.tau_, [](const Motor::Output& motor) { return motor.demand.torque(); });
       write_each(verb_.observed_, std::mem_fn(&Motor::Output::observed));
       write_each(verb_.pwm_, std::mem_fn(&Motor::Output::pwm));
       write_each(verb_.current_, std::mem_fn(&Motor::Output::current));
     }
 
    private:
-    Motor::Output drive(const State<double>& state, std::size_t j) const {
-      const Command& c = command_;
-      const double dq = std::span(state.v).last(state.q.size())[j];
-      return motors_[j].drive(c.offset[j] + c.kp[j] * (c.q[j] - state.q[j]) - c.kd[j] * dq,
-                              c.dq_true.empty() ? dq : c.dq_true[j], c.kp[j], c.kd[j]);
-    }
-
     const Driver& verb_;
-    Command command_, next_;
-    std::vector<Motor> motors_;
+    MotorServo servo_;
+    MotorServo::Command next_;
     std::vector<Motor::Output> outputs_;
     std::vector<double> values_;
   };

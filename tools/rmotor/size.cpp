@@ -1,5 +1,6 @@
 #include "base/strings.hpp"
 #include "bind/fields.hpp"
+#include "control/motor_sizing.hpp"
 #include "motor_options.hpp"
 #include "verb/scan.hpp"
 #include "verbs.hpp"
@@ -34,64 +35,40 @@ class Size final : public ReduceVerb {
   }
 
  private:
-  struct Tally {
-    double tau_peak = 0, dq_peak = 0, power_peak = 0;
-    double last_square = 0, heat = 0, plain_sum = 0;
-    bool within = true;
-  };
-
   std::optional<Failure> check_count(std::size_t count) {
-    if (!tallies_.empty() && count != tallies_.size())
-      return failure(Code::bad_value, "\"tau\" has {}, but had {} before", count_of(count, "value"), tallies_.size());
+    if (joints() > 0 && count != joints())
+      return failure(Code::bad_value, "\"tau\" has {}, but had {} before", count_of(count, "value"), joints());
     if (rated_.size() > 1 && rated_.size() != count)
       return failure(Code::bad_value, "--tau-rated has {}, for {}", count_of(rated_.size(), "value"),
                      count_of(count, "joint"));
     return options_.fill(count, motors_);
   }
 
-  bool within(std::size_t j, double tau, double dq) const {
-    if (options_.named()) return motors_[j].can_give(tau, dq);
-    // A move that is planned at the very limit may pass it by rounding.
-    return !robot_ || (std::abs(tau) <= robot_->joints[j].effort * (1 + 1e-9) &&
-                       std::abs(dq) <= robot_->joints[j].velocity * (1 + 1e-9));
-  }
+  std::size_t joints() const { return sizing_ ? sizing_->joints() : 0; }
 
   void add(Record& record, bool follows) override {
     const std::span<const double> tau = record.numbers(tau_), dq = record.numbers(dq_);
     if (auto why = check_count(tau.size())) return record.fail(std::move(*why));
     if (dq.size() != tau.size() && dq.size() != 1)
       return record.fail(Code::bad_value, R"("dq" has {}, but "tau" has {})", count_of(dq.size(), "value"), tau.size());
-    tallies_.resize(tau.size());
-    const double t = record.number(t_), dt = follows ? t - last_t_ : 0;
-    for (std::size_t j = 0; j < tau.size(); ++j) {
-      const double speed = dq[j % dq.size()], square = tau[j] * tau[j];
-      const Tally& was = tallies_[j];
-      tallies_[j] = {std::max(was.tau_peak, std::abs(tau[j])),
-                     std::max(was.dq_peak, std::abs(speed)),
-                     std::max(was.power_peak, std::abs(tau[j] * speed)),
-                     square,
-                     was.heat + dt * (was.last_square + square) / 2,
-                     was.plain_sum + square,
-                     was.within && within(j, tau[j], speed)};
-    }
+    if (joints() == 0)
+      sizing_.emplace(tau.size(), robot_ ? &*robot_ : nullptr, options_.named() ? motors_ : std::vector<Motor>());
+    const double t = record.number(t_);
+    sizing_->add(tau, dq, follows ? t - last_t_ : 0);
     last_t_ = t;
-    duration_ += dt;
-    ++count_;
   }
 
   void finish(Emitter& out, bool any_failed) override {
-    for (std::size_t j = 0; j < tallies_.size(); ++j) {
-      const Tally& tally = tallies_[j];
-      const double rms = std::sqrt(duration_ > 0 ? tally.heat / duration_ : tally.plain_sum / count_);
+    for (std::size_t j = 0; j < joints(); ++j) {
+      const MotorSizing::Duty duty = sizing_->duty(j);
       Record& record = out.fresh();
       if (robot_) record.writer(joint_).string(robot_->joints[j].name);
       if (!robot_) record.writer(joint_).integer(static_cast<long>(j));
-      record.set(tau_peak_, tally.tau_peak);
-      record.set(tau_rms_, rms);
-      record.set(dq_peak_, tally.dq_peak);
-      record.set(power_peak_, tally.power_peak);
-      record.writer(ok_).flag(tally.within && !any_failed &&
-                              (rated_.empty() || rms <= rated_[j % rated_.size()] * (1 + 1e-9)));
+      record.set(tau_peak_, duty.tau_peak);
+      record.set(tau_rms_, duty.tau_rms);
+      record.set(dq_peak_, duty.dq_peak);
+      record.set(power_peak_, duty.power_peak);
+      record.writer(ok_).flag(!any_failed && duty.fits(rated_.empty() ? kUnlimited : rated_[j % rated_.size()]));
       out.write(record);
     }
   }
@@ -102,8 +79,8 @@ class Size final : public ReduceVerb {
   Out joint_, tau_peak_, tau_rms_, dq_peak_, power_peak_, ok_;
   std::vector<double> rated_;
   std::vector<Motor> motors_;
-  std::vector<Tally> tallies_;
-  double last_t_ = 0, duration_ = 0, count_ = 0;
+  std::optional<MotorSizing> sizing_;
+  double last_t_ = 0;
 };
 
 }  // namespace

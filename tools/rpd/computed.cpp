@@ -17,8 +17,8 @@ class Computed final : public JointVerb {
   class ComputedLaw final : public JointLaw {
    public:
     explicit ComputedLaw(const Computed& verb) : JointLaw(verb), law_(command_, *belief_) {}
-    void evaluate(const State<double>& state, double step, std::span<Effort> efforts) const override {
-      law_.evaluate(state, step, efforts);
+    void evaluate(const State<double>& state, double step, std::span<JointDemand> demands) const override {
+      law_.evaluate(state, step, demands);
     }
 
    private:

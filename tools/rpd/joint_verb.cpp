@@ -44,14 +44,14 @@ void JointVerb::JointLaw::command(Record& record, const SetPoint& set_point) {
   if (!record.failed()) std::swap(command_, next_);
 }
 
-void JointVerb::JointLaw::write(Record& record, const State<double>& /*state*/, std::span<const Effort> efforts) {
+void JointVerb::JointLaw::write(Record& record, const State<double>& /*state*/, std::span<const JointDemand> demands) {
   JsonWriter tau = record.writer(verb_.tau_);
   tau.open_array();
-  for (const Effort& effort : efforts) tau.number(effort.torque());
+  for (const JointDemand& demand : demands) tau.number(demand.torque());
   tau.close_array();
   JsonWriter saturated = record.writer(verb_.saturated_);
   saturated.open_array();
-  for (const Effort& effort : efforts) saturated.flag(effort.saturated());
+  for (const JointDemand& demand : demands) saturated.flag(demand.saturated());
   saturated.close_array();
 }
 

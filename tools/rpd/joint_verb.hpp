@@ -16,7 +16,7 @@ class JointVerb : public ControlVerb {
    public:
     explicit JointLaw(const JointVerb& verb);
     void command(Record& record, const SetPoint& set_point) final;
-    void write(Record& record, const State<double>& state, std::span<const Effort> efforts) final;
+    void write(Record& record, const State<double>& state, std::span<const JointDemand> demands) final;
 
    protected:
     std::optional<Belief> belief_;

@@ -33,11 +33,11 @@ class Pd final : public JointVerb {
    public:
     explicit PdLaw(const Pd& verb) : JointLaw(verb), pid_(command_, belief_ ? &*belief_ : nullptr, verb.settings_) {}
     void reset() override { pid_.reset(); }
-    void evaluate(const State<double>& state, double step, std::span<Effort> efforts) const override {
-      pid_.evaluate(state, step, efforts);
+    void evaluate(const State<double>& state, double step, std::span<JointDemand> demands) const override {
+      pid_.evaluate(state, step, demands);
     }
-    void advance(const State<double>& state, std::span<const Effort> efforts, double dt) override {
-      pid_.advance(state, efforts, dt);
+    void advance(const State<double>& state, std::span<const JointDemand> demands, double dt) override {
+      pid_.advance(state, demands, dt);
     }
 
    private:

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "dynamics/support.hpp"
 #include "math/polygon.hpp"
 #include "math/svd.hpp"
 
@@ -49,29 +50,20 @@ std::vector<Point> StickFigure::joints() const {
 }
 
 std::optional<Vec3> StickFigure::centre_of_mass() const {
-  const double mass = robot_->mass();
-  if (!robot_->unknown_mass.empty() || mass <= 0) return {};
-  Vec3 moment;
-  for (std::size_t b = 0; b < robot_->bodies.size(); ++b) {
-    const Inertia<double>& inertia = robot_->bodies[b].inertia;
-    if (inertia.mass > 0)
-      moment = moment + inertia.mass * (kinematics_.X_WB[b] * ((1 / inertia.mass) * inertia.moment));
-  }
-  return (1 / mass) * moment;
+  if (!robot_->unknown_mass.empty() || robot_->mass() <= 0) return {};
+  return rkit::centre_of_mass(whole_inertia(Masses<double>(*robot_), kinematics_.X_WB));
 }
 
 std::vector<Vec3> StickFigure::soles(const std::vector<int>& frames) const {
-  constexpr double kLevel = 0.005;
   std::vector<Vec3> corners;
+  if (!frames.empty()) {
+    for (const int frame : frames) add_sole_corners(*robot_, kinematics_, robot_.foot(frame), corners);
+    return corners;
+  }
+  for (const Foot& foot : robot_->feet) add_sole_corners(*robot_, kinematics_, foot, corners);
   Span heights;
-  const auto add = [&](const Foot& foot) {
-    for (const Vec3& corner : foot.sole)
-      heights.take(corners.emplace_back(kinematics_.pose(robot_->frames[foot.frame]) * corner).z);
-  };
-  for (const int frame : frames) add(robot_.foot(frame));
-  if (!frames.empty()) return corners;
-  for (const Foot& foot : robot_->feet) add(foot);
-  std::erase_if(corners, [&](const Vec3& corner) { return corner.z > heights.low + kLevel; });
+  for (const Vec3& corner : corners) heights.take(corner.z);
+  std::erase_if(corners, [&](const Vec3& corner) { return corner.z > heights.low + kLevelSoles; });
   return corners;
 }
 

@@ -1,5 +1,5 @@
 #include <charconv>
-#include <numeric>
+#include <utility>
 
 #include "base/log.hpp"
 #include "base/number.hpp"
@@ -7,15 +7,14 @@
 #include "base/units.hpp"
 #include "bind/fields.hpp"
 #include "bind/robot.hpp"
-#include "signal/derivative.hpp"
+#include "signal/differentiator.hpp"
 #include "verb/scan.hpp"
 #include "verbs.hpp"
 
 namespace rkit {
 namespace {
 
-constexpr long kMostRecords = 10001;
-constexpr double kLateStart = 1e5;  // Seconds. From here on, a double is too coarse for the gaps between times.
+constexpr long kMostRecords = Differentiator::kMostSamples;
 
 class Diff final : public ScanVerb {
  public:
@@ -39,7 +38,6 @@ class Diff final : public ScanVerb {
     if (seconds_ == 0 && degree_ >= records_ && io.given("degree")) {
       fatal("--degree {} needs a --window of at least {} records", degree_, degree_ + 1);
     }
-    if (seconds_ > 0) records_ = degree_ + 1 + degree_ % 2;
     io.disable(from_dq() ? q_ : dq_in_);
     if (from_dq()) io.set_need(dq_in_, Need::main);
     if (from_dq()) io.disable(dq_);
@@ -48,10 +46,16 @@ class Diff final : public ScanVerb {
   std::unique_ptr<Stepper> make_stepper() const override { return std::make_unique<Window>(*this); }
 
  private:
-  // The records from the start of the oldest window that is still needed.
+  // Holds each record until its derivatives are known.
   class Window final : public Stepper {
    public:
-    explicit Window(const Diff& verb) : verb_(verb), source_(verb.from_dq() ? verb.dq_in_ : verb.q_) {}
+    explicit Window(const Diff& verb)
+        : verb_(verb),
+          source_(verb.from_dq() ? verb.dq_in_ : verb.q_),
+          differentiator_({.samples = verb.records_,
+                           .seconds = verb.seconds_,
+                           .degree = static_cast<int>(verb.degree_),
+                           .with_curvature = !verb.from_dq()}) {}
 
     void begin(std::string_view /*label*/) override { width_ = 0; }
 
@@ -62,13 +66,9 @@ class Diff final : public ScanVerb {
         return lost(record, true, out);
       }
       width_ = width;
-      if (times_.size() == held_.size())
-        held_.push_back(std::make_unique<Record>(record));
-      else
-        *held_[times_.size()] = record;
-      times_.push_back(time_of(record));
-      while (next_ < times_.size() && answer(false, out)) {
-      }
+      hold(record);
+      differentiator_.add(time_of(record), record.numbers(source_));
+      answer(false, out);
     }
 
     void lost(Record& record, bool /*on_time*/, Emitter& out) override {
@@ -77,109 +77,64 @@ class Diff final : public ScanVerb {
     }
 
     void end(Emitter& out) override {
-      if (times_.size() == 1) out.notice(*held_[0], "a record on its own has no derivatives; they are written as 0");
-      while (next_ < times_.size()) answer(true, out);
-      judge_noise();
-      times_.clear();
-      next_ = 0;
+      if (differentiator_.alone())
+        out.notice(*held_[oldest_], "a record on its own has no derivatives; they are written as 0");
+      answer(true, out);
+      differentiator_.end_run();
+      warn_of_noise();
     }
 
    private:
-    // A double holds a calendar time only to 0.2 µs, which would show in ddq, so such a time is read from its text.
-    double time_of(const Record& record) {
+    void hold(const Record& record) {
+      if (waiting_ < held_.size()) {
+        *held_[(oldest_ + waiting_) % held_.size()] = record;
+      } else {
+        std::rotate(held_.begin(), held_.begin() + static_cast<long>(std::exchange(oldest_, 0)), held_.end());
+        held_.push_back(std::make_unique<Record>(record));
+      }
+      ++waiting_;
+    }
+
+    long double time_of(const Record& record) const {
       const double t = record.number(verb_.t_);
-      if (times_.empty()) origin_ = std::abs(t) < kLateStart ? 0 : std::trunc(t);
-      if (origin_ == 0) return t;
+      if (!differentiator_.wants_exact_time(t)) return t;
       const std::string_view text = record.json(verb_.t_).text();
       long double exact = t;
       std::from_chars(text.data(), text.data() + text.size(), exact);
-      return static_cast<double>(exact - origin_);
+      return exact;
     }
 
-    // The window is centred, and slides inwards at the ends so as to keep its size. Empty if it is not all here yet.
-    std::span<const double> window(bool ended) const {
-      const auto count = static_cast<long>(times_.size());
-      const auto at = static_cast<long>(next_);
-      const long size = verb_.records_;
-      long first = std::max(at - size / 2, 0L);
-      if (first + size > count && !ended) return {};
-      first = std::max(std::min(first, count - size), 0L);
-      long last = std::min(first + size, count);
-      if (verb_.seconds_ > 0) {
-        const double span = verb_.seconds_, slack = 1e-6 * span + 4e-16 * std::abs(origin_ + times_[at]);
-        double start = std::max(times_[at] - span / 2, times_.front());
-        if (start + span + slack >= times_.back() && !ended && count - at < kMostRecords) return {};
-        start = std::min(start, times_.back() - span);
-        const auto index = [&](double t) { return std::lower_bound(times_.begin(), times_.end(), t) - times_.begin(); };
-        first = std::min(first, index(start - slack));
-        last = std::max(last, index(start + span + slack));
+    void answer(bool ended, Emitter& out) {
+      while (const auto window = differentiator_.next_window(ended)) {
+        Record& record = *held_[oldest_];
+        oldest_ = (oldest_ + 1) % held_.size();
+        --waiting_;
+        if (auto why = differentiator_.answer(*window)) {
+          record.fail(std::move(*why));
+        } else if (verb_.from_dq()) {
+          record.set(verb_.ddq_, differentiator_.slope());
+        } else {
+          record.set(verb_.dq_, differentiator_.slope());
+          record.set(verb_.ddq_, differentiator_.curvature());
+        }
+        warn_of_noise();
+        out.write(record);
       }
-      return std::span(times_).subspan(first, last - first);
     }
 
-    bool answer(bool ended, Emitter& out) {
-      const std::span<const double> times = window(ended);
-      if (times.empty()) return false;
-      const std::size_t first = times.data() - times_.data();
-      Record& record = *held_[next_];
-      fit_.fit(times, times_[next_], static_cast<int>(verb_.degree_));
-      if (!verb_.from_dq()) record.set(verb_.dq_, combine(fit_.slope, first));
-      const std::vector<double>& weights = verb_.from_dq() ? fit_.slope : fit_.curvature;
-      record.set(verb_.ddq_, combine(weights, first));
-      if (!verb_.noisy_.done() && next_ >= 2 && next_ + 2 < times_.size()) weigh_noise(weights);
-      out.write(record);
-      ++next_;
-      forget_before(first);
-      return true;
-    }
-
-    // The weights add up to zero, so the values are taken from the record's own to spare digits.
-    std::span<const double> combine(std::span<const double> weights, std::size_t first) {
-      const std::span<const double> own = held_[next_]->numbers(source_);
-      sum_.assign(width_, 0);
-      for (std::size_t i = 0; i < weights.size(); ++i) {
-        const std::span<const double> values = held_[first + i]->numbers(source_);
-        for (std::size_t j = 0; j < width_; ++j) sum_[j] += weights[i] * (values[j] - own[j]);
-      }
-      return sum_;
-    }
-
-    void forget_before(std::size_t first) {
-      if (first < 8 + times_.size() / 2) return;
-      const auto count = static_cast<long>(first) - 2;
-      std::rotate(held_.begin(), held_.begin() + count, held_.end());
-      times_.erase(times_.begin(), times_.begin() + count);
-      next_ -= count;
-    }
-
-    // Adds up the power of ddq, which sum_ holds, and the power that the input's noise alone would give it.
-    void weigh_noise(std::span<const double> weights) {
-      for (const double value : sum_) power_ += value * value;
-      const double gain = std::inner_product(weights.begin(), weights.end(), weights.begin(), 0.0);
-      for (const double noise : combine(noise_weights(std::span(times_).subspan(next_ - 2).first<5>()), next_ - 2)) {
-        noise_power_ += gain * noise * noise;
-      }
-      if (++weighed_ == 1000) judge_noise();
-    }
-
-    void judge_noise() {
-      const bool swamped = weighed_ >= 20 && noise_power_ > power_ / 2 && noise_power_ > 1e-4 * weighed_;
-      if (swamped && verb_.noisy_.first_time()) {
-        log::warn(fmt::format(
-            "noise in {} swamps ddq, by about {:.2g}; try a wider --window and a lower --degree, such as 100ms and 2",
-            verb_.from_, std::sqrt(noise_power_ / weighed_ / static_cast<double>(width_))));
-      }
-      power_ = noise_power_ = weighed_ = 0;
+    void warn_of_noise() const {
+      const std::optional<double> noise = differentiator_.swamping_noise();
+      if (!noise || !verb_.noisy_.first_time()) return;
+      log::warn(fmt::format(
+          "noise in {} swamps ddq, by about {:.2g}; try a wider --window and a lower --degree, such as 100ms and 2",
+          verb_.from_, *noise));
     }
 
     const Diff& verb_;
     In source_;
-    std::vector<std::unique_ptr<Record>> held_;  // Those past the times are spare.
-    std::vector<double> times_, sum_;            // Times count from origin_.
-    double origin_ = 0;
-    std::size_t next_ = 0, width_ = 0;
-    LocalPolynomial fit_;
-    double power_ = 0, noise_power_ = 0, weighed_ = 0;
+    Differentiator differentiator_;
+    std::vector<std::unique_ptr<Record>> held_;  // A ring, whose records keep their memory.
+    std::size_t oldest_ = 0, waiting_ = 0, width_ = 0;
   };
 
   void set_window(std::string_view text) {

@@ -74,7 +74,8 @@ class Ekf final : public ScanVerb {
       verb_.payload_.load(record, input.masses);
       verb_.wrench_.read(record, loads_);
       input.base = posture_.base;
-      input.tau = as_vector(record.numbers(verb_.tau_));
+      const std::span<const double> tau = record.numbers(verb_.tau_);
+      input.tau.assign(tau.begin(), tau.end());
       input.wrenches.clear();
       for (const Load& load : loads_) input.wrenches.emplace_back(load.frame, load.wrench);
     }
@@ -96,13 +97,13 @@ class Ekf final : public ScanVerb {
       held_.swap(next_);
     }
 
-    void write(Record& record) const {
+    void write(Record& record) {
       const std::size_t n = posture_.q.size();
-      const Vector deviations = filter_.deviations();
-      record.set(verb_.q_, entries(filter_.mean()).first(n));
-      record.set(verb_.dq_, entries(filter_.mean()).last(n));
-      record.set(verb_.q_std_, entries(deviations).first(n));
-      record.set(verb_.dq_std_, entries(deviations).last(n));
+      const std::span<const double> deviations = filter_.deviations();
+      record.set(verb_.q_, filter_.mean().first(n));
+      record.set(verb_.dq_, filter_.mean().last(n));
+      record.set(verb_.q_std_, deviations.first(n));
+      record.set(verb_.dq_std_, deviations.last(n));
       if (!record.has(verb_.posture_.q)) return;
       JsonWriter kept = record.writer(record.has(verb_.measured_) ? verb_.q_true_ : verb_.q_meas_);
       const JsonView given = record.json(verb_.posture_.q);

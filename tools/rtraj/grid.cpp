@@ -1,14 +1,10 @@
-#include <array>
-#include <cmath>
-
 #include "bind/fields.hpp"
 #include "bind/pose_fields.hpp"
+#include "motion/sampling.hpp"
 #include "verbs.hpp"
 
 namespace rkit {
 namespace {
-
-constexpr double kMostPoints = 1e12;
 
 class Grid final : public Verb {
  public:
@@ -28,15 +24,13 @@ class Grid final : public Verb {
     const std::size_t axes = box_.size() / 2;
     if (spacing_.size() == 1) spacing_ = std::vector(axes, spacing_[0]);
     if (spacing_.size() != axes) fatal("--spacing has {} values, but the box has {} axes", spacing_.size(), axes);
-    double total = 1;
     for (std::size_t i = 0; i < axes; ++i) {
       const double low = box_[i], high = box_[axes + i];
       if (low > high) fatal("--box: {} is above {}; give the low corner first", low, high);
-      const double count = std::floor((high - low) / spacing_[i] + 1e-9) + 1;
-      total *= count;
-      if (total > kMostPoints) fatal("the grid has over {:g} points; widen --spacing", kMostPoints);
-      axes_[i] = {low, spacing_[i], std::lround(count)};
     }
+    const auto grid = PointGrid::spanning(std::span(box_).first(axes), std::span(box_).last(axes), spacing_);
+    if (!grid) fatal("the grid has over {:g} points; widen --spacing", PointGrid::kMostPoints);
+    grid_ = *grid;
   }
 
   void run(Session& session) override {
@@ -44,11 +38,9 @@ class Grid final : public Verb {
     if (!settings.files.empty()) fatal("unexpected argument \"{}\": this verb reads no records", settings.files[0]);
     const PoseParts placement = read_placement(session);
     const Vec3 offset = placement.over({}).p;
-    const auto& [x, y, z] = axes_;
     Emitter out(session);
-    for (long k = 0; k < x.count * y.count * z.count && !out.stopped(); ++k) {
-      const Vec3 point{x.at(k % x.count, offset.x), y.at(k / x.count % y.count, offset.y),
-                       z.at(k / x.count / y.count, offset.z)};
+    for (long k = 0; k < grid_.size() && !out.stopped(); ++k) {
+      const Vec3 point = grid_.point(k, offset);
       Record& record = out.fresh();
       if (placement.R) pose_.write(record, {*placement.R, point});
       if (!placement.R) pose_.write_position(record, point);
@@ -58,17 +50,6 @@ class Grid final : public Verb {
   }
 
  private:
-  struct Axis {
-    double low = 0, step = 1;
-    long count = 1;
-
-    // Rounding to a picometre makes 3 × 0.1 print as 0.3.
-    double at(long index, double offset) const {
-      const double value = offset + low + static_cast<double>(index) * step;
-      return step > 1e-9 && std::abs(value) < 1e3 ? std::round(value * 1e12) / 1e12 + 0.0 : value;
-    }
-  };
-
   PoseParts read_placement(Session& session) const {
     const Record* given = session.defaults();
     if (given == nullptr) return {};
@@ -81,7 +62,7 @@ class Grid final : public Verb {
   PoseInput placement_;
   PoseOutput pose_;
   std::vector<double> box_, spacing_;
-  std::array<Axis, 3> axes_;
+  PointGrid grid_;
 };
 
 }  // namespace

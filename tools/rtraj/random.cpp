@@ -7,25 +7,13 @@
 #include "bind/fields.hpp"
 #include "bind/robot.hpp"
 #include "joint_limit.hpp"
-#include "math/rotation.hpp"
+#include "motion/sampling.hpp"
 #include "verbs.hpp"
 
 namespace rkit {
 namespace {
 
 constexpr std::array kFields{meaning(field::q, "joint positions"), field::dq, field::ddq, field::tau};
-
-struct Interval {
-  double low, high;
-};
-
-Interval within(double limit) { return std::isfinite(limit) && limit > 0 ? Interval{-limit, limit} : Interval{-1, 1}; }
-
-Interval travel_of(const Joint& joint) {
-  const double width = joint.slides ? 2 : kTurn;
-  if (std::isfinite(joint.lower)) return {joint.lower, std::isfinite(joint.upper) ? joint.upper : joint.lower + width};
-  return std::isfinite(joint.upper) ? Interval{joint.upper - width, joint.upper} : within(width / 2);
-}
 
 class RandomStates final : public MakeVerb {
  public:
@@ -56,9 +44,9 @@ class RandomStates final : public MakeVerb {
  private:
   Interval interval(std::string_view name, std::size_t index) const {
     const Joint& joint = robot_->joints[index];
-    if (name == "q") return travel_of(joint);
-    if (name == "dq") return within(velocity_.of(index, joint.velocity));
-    return within(name == "ddq" ? acceleration_.of(index, 1) : joint.effort);
+    if (name == "q") return range_to_sample(joint);
+    if (name == "dq") return either_way(velocity_.of(index, joint.velocity));
+    return either_way(name == "ddq" ? acceleration_.of(index, 1) : joint.effort);
   }
 
   void make(Emitter& out) override {

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace rkit {
+
+/// A dense matrix with no arithmetic, for headers that must not bring in Eigen. math/matrix.hpp converts it.
+struct PlainMatrix {
+  int rows = 0, cols = 0;
+  std::vector<double> entries;  ///< Row by row.
+
+  /// It keeps its memory.
+  void set_zero(int new_rows, int new_cols) {
+    rows = new_rows;
+    cols = new_cols;
+    entries.assign(static_cast<std::size_t>(rows) * cols, 0);
+  }
+  void assign(int new_rows, int new_cols, std::span<const double> values) {
+    rows = new_rows;
+    cols = new_cols;
+    entries.assign(values.begin(), values.end());
+  }
+
+  double& operator()(int row, int col) { return entries[static_cast<std::size_t>(row) * cols + col]; }
+  double operator()(int row, int col) const { return entries[static_cast<std::size_t>(row) * cols + col]; }
+};
+
+}  // namespace rkit
