@@ -76,8 +76,9 @@ class ArticulatedBodies {
       const Body& body = model_.bodies[b];
       auto& [X_PB, V, A, I, F, W, free] = work_[b];
       const Force<S> U = I.times_axis(body);
-      const S inverse =
-          S(1.0) / (pivots[base + body.coordinate] = on_axis(body, U) + model_.joints[body.coordinate].armature);
+      const S pivot = on_axis(body, U) + model_.joints[body.coordinate].armature;
+      const S inverse = S(1.0) / pivot;
+      pivots[base + body.coordinate] = pivot;
       W = inverse * U;
       free = inverse * (tau[base + body.coordinate] - on_axis(body, F));
       if (body.parent == 0 && !model_.floating) continue;
@@ -91,7 +92,9 @@ class ArticulatedBodies {
       const Body& body = model_.bodies[b];
       auto& [X_PB, V, A, I, F, W, free] = work_[b];
       const Motion<S> carried = to_child(X_PB, work_[body.parent].A) + A;
-      A = plus_joint(body, carried, a[base + body.coordinate] = free - dot(carried, W));
+      const S ddq = free - dot(carried, W);
+      a[base + body.coordinate] = ddq;
+      A = plus_joint(body, carried, ddq);
     }
   }
 

@@ -62,7 +62,6 @@ class ForwardDynamics {
  private:
   const Model& model_;
   ArticulatedBodies<S> articulated_;
-
   MassMatrix<S> mass_;
   std::vector<S> pivots_, M_;
 };

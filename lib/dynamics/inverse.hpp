@@ -48,7 +48,8 @@ class InverseDynamics {
 
 /// Viscous and Coulomb friction. A joint at rest has none.
 inline double friction_torque(const Joint& joint, double dq) {
-  return joint.damping * dq + (dq > 0 ? joint.friction : dq < 0 ? -joint.friction : 0);
+  const double coulomb = dq == 0 ? 0 : std::copysign(joint.friction, dq);
+  return joint.damping * dq + coulomb;
 }
 
 }  // namespace rkit

@@ -58,7 +58,10 @@ class MassMatrix {
         const S coupling = dot(axis[a], momentum);
         put(j, j == i ? coupling + coupling : coupling);
       }
-      if (model_.floating) (shared ? Force<S>::from(M + i * n) + momentum : momentum).store(M + i * n);
+      if (model_.floating) {
+        const Force<S> with_base = shared ? Force<S>::from(M + i * n) + momentum : momentum;
+        with_base.store(M + i * n);
+      }
       I[body.parent] += I[b];
     }
     for (int k = 0; k < base; ++k) (I[0] * Motion<S>::unit(k)).store(M + k * n);

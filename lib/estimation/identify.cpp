@@ -71,7 +71,7 @@ class Fit {
     result.payload = settle_payload();
     for (int j = 0; j < joints_; ++j) {
       result.damping.push_back(damping(j).value);
-      result.friction.push_back(damping(joints_ + j).value);
+      result.friction.push_back(friction(j).value);
     }
     result.rms = residual().norm() / std::sqrt(samples_ * joints_);
     std::vector<std::string>& names = result.unidentifiable;
@@ -92,6 +92,7 @@ class Fit {
   }
 
   Parameter& damping(int joint) { return parameters_[kPayloadParameters + joint]; }
+  Parameter& friction(int joint) { return parameters_[kPayloadParameters + joints_ + joint]; }
 
   Vector residual() const {
     Vector rest = torques_;
@@ -173,7 +174,9 @@ class Fit {
       }
       if (worst == nullptr) return;
       worst->free = false;
-      for (int k = 0; worst == parameters_.data() && k < kPayloadParameters; ++k) parameters_[k].free = false;
+      if (worst == &parameters_[kMass]) {  // Without a mass there is no payload.
+        for (int k = 0; k < kPayloadParameters; ++k) parameters_[k].free = false;
+      }
       solve();
     }
   }
@@ -196,7 +199,10 @@ class Fit {
       if (!parameters_[k].free) parameters_[k].value = point[k];
     }
     refine();
-    for (int j = 0; j < 2 * joints_; ++j) damping(j).value = std::max(damping(j).value, 0.0);
+    for (int j = 0; j < joints_; ++j) {
+      damping(j).value = std::max(damping(j).value, 0.0);
+      friction(j).value = std::max(friction(j).value, 0.0);
+    }
     const MassProperties fitted = payload();
     const double allowed = 2 * residual().norm() + kRounding * torques_.norm();
     const auto adopt = [&](const MassProperties& body) {

@@ -27,7 +27,10 @@ void Branch::append_name(std::string& name) const {
 bool ClosedForm::covers(unsigned rows, const Pose& base) const {
   if (arm_.axes.size() == 6) return rows == kAllRows;
   if (arm_.family != Family::leg && std::abs((base.R * h(0)).z) > 1 - 1e-12) {
-    rows |= (rows & kYawRow) != 0 ? 0b011100 : 0b000100;  // In a level plane, z, rx and ry cannot change.
+    // In a level plane, z, rx and ry cannot change, so they are as good as given.
+    constexpr unsigned kHeightRow = 0b000100, kTiltRows = 0b011000;
+    rows |= kHeightRow;
+    if ((rows & kYawRow) != 0) rows |= kTiltRows;
   }
   return arm_.family == Family::planar_three ? rows == kAllRows : (rows & kPositionRows) == kPositionRows;
 }
@@ -46,7 +49,8 @@ void ClosedForm::bend_elbow(int first, const Vec3& end, const Vec3& goal, Visit 
   const Vec3 upper = across(axis, p(first + 1) - p(first)), fore = across(axis, end - p(first + 1));
   const Vec3 span = across(axis, goal - p(first));
   const auto bends = math_.turn_to_distance(h(first + 1), fore, upper, norm(span), seed_[first + 1]);
-  for (int i = 0; bends && i < 2; ++i) {
+  if (!bends) return;
+  for (int i = 0; i < 2; ++i) {
     const Angle& bend = (*bends)[i];
     visit(math_.turn_onto(axis, upper + turned(h(first + 1), bend, fore), span, seed_[first]), bend,
           (i == 0) == (sense(first, first + 1) > 0));
@@ -59,7 +63,8 @@ template <class Visit>
 void ClosedForm::turn_shoulder(const Vec3& goal, Visit visit) {
   const double offset = dot(h(1), arm_.wrist - p(0));
   const auto turns = math_.turn_to_plane(h(0), h(1), goal - p(0), offset, seed_[0]);
-  for (int i = 0; turns && i < 2; ++i) {
+  if (!turns) return;
+  for (int i = 0; i < 2; ++i) {
     const bool facing = (i == 0) == (h(0).z > -0.5);
     visit((*turns)[i], p(0) + turned(h(0), -(*turns)[i], goal - p(0)), shoulder_word(facing == (offset > -1e-3)),
           facing);
@@ -81,7 +86,8 @@ void ClosedForm::place_wrist(const Vec3& goal, Visit visit) {
   const Vec3 fore = arm_.wrist - p(2);
   const auto bends = parallel ? math_.turn_to_plane(h(2), fore, h(0), dot(h(0), goal - p(2)), seed_[2])
                               : math_.turn_to_distance(h(2), fore, p(2) - p(0), norm(goal - p(0)), seed_[2]);
-  for (int i = 0; bends && i < 2; ++i) {
+  if (!bends) return;
+  for (int i = 0; i < 2; ++i) {
     const Angle& q2 = (*bends)[i];
     const Vec3 end = p(2) + turned(h(2), q2, fore);
     if (parallel) {
@@ -91,7 +97,8 @@ void ClosedForm::place_wrist(const Vec3& goal, Visit visit) {
       continue;
     }
     const auto lifts = math_.turn_to_plane(h(1), end - p(0), h(0), dot(h(0), goal - p(0)), seed_[1]);
-    for (int k = 0; lifts && k < 2; ++k) {
+    if (!lifts) continue;
+    for (int k = 0; k < 2; ++k) {
       const Angle q0 = math_.turn_onto(h(0), turned(h(1), (*lifts)[k], end - p(0)), goal - p(0), seed_[0]);
       visit(q0, (*lifts)[k], q2, Branch{shoulder_word(k == 0), elbow_word(i == k)});
     }
@@ -116,7 +123,8 @@ void ClosedForm::solve_spherical_wrist(const Pose& G) {
     };
     const Vec3 last_axis = undo_arm(h(5)), last_x = undo_arm(x);
     const auto bends = math_.turn_to_plane(h(4), h(5), h(3), dot(h(3), last_axis), seed_[4]);
-    for (int i = 0; bends && i < 2; ++i) {
+    if (!bends) return;
+    for (int i = 0; i < 2; ++i) {
       const Angle& q4 = (*bends)[i];
       const Angle q3 = math_.turn_onto(h(3), turned(h(4), q4, h(5)), last_axis, seed_[3]);
       const Angle q5 = math_.turn_onto(h(5), x, turned(h(4), -q4, turned(h(3), -q3, last_x)), seed_[5]);
@@ -148,7 +156,8 @@ void ClosedForm::solve_three_parallel(const Pose& G) {
     const Vec3 last_axis = turned(h(0), -q0, G.R * h(5)), last_x = turned(h(0), -q0, G.R * x);
     const double lever = norm(cross(h(1), last_axis));
     const auto bends = math_.turn_to_plane(h(4), h(5), h(1), dot(h(1), last_axis), seed_[4]);
-    for (int i = 0; bends && i < 2; ++i) {
+    if (!bends) return;
+    for (int i = 0; i < 2; ++i) {
       const Angle& q4 = (*bends)[i];
       const bool aligned = lever <= math_.tiny;
       math_.singular |= aligned;
@@ -167,7 +176,7 @@ void ClosedForm::solve_three_parallel(const Pose& G) {
 }
 
 const std::vector<ClosedForm::Root>& ClosedForm::solve(const Pose& X_0F, const Angles& seed, double tolerance) {
-  math_ = {tolerance + 20 * arm_.deviation, std::min(tolerance / 10, 1e-7) + 2 * arm_.deviation};
+  math_ = {.slack = tolerance + 20 * arm_.deviation, .tiny = std::min(tolerance / 10, 1e-7) + 2 * arm_.deviation};
   seed_ = seed;
   roots_.clear();
   const Pose G = X_0F * X_F0_;

@@ -1,7 +1,6 @@
 #include "ik/numeric.hpp"
 
 #include <bit>
-#include <utility>
 
 #include "math/cholesky.hpp"
 #include "math/rotation.hpp"
@@ -39,7 +38,7 @@ void NumericIk::mind_limits(bool mind) {
   for (const int j : chain_.joints) {
     const Joint& joint = chain_.model.joints[j];
     const bool goes_round = joint.periodic && joint.upper - joint.lower > kTurn - 1e-3;
-    ranges_.push_back(mind ? Range{joint.lower, joint.upper, goes_round} : Range{-kUnlimited, kUnlimited, false});
+    ranges_.push_back(mind ? Range{.lower = joint.lower, .upper = joint.upper, .goes_round = goes_round} : Range{});
   }
 }
 
@@ -77,9 +76,14 @@ void NumericIk::step(const Target& target, std::span<double> q, double damping, 
   chain_.linearize(target);
   const int rows = chain_.rows();
   // A joint that is at a limit and pushes on it is left out, and the step is found again without it.
-  for (bool pinned = true; std::exchange(pinned, false);) {
-    if (rows == 6) run_fastest([&] { find_step<6>(damping); });
-    if (rows != 6) find_step<0>(damping);
+  bool pinned = true;
+  while (pinned) {
+    pinned = false;
+    if (rows == 6) {
+      run_fastest([&] { find_step<6>(damping); });
+    } else {
+      find_step<0>(damping);
+    }
     for (std::size_t j = 0; j < step_.size(); ++j) {
       const double value = q[chain_.joints[j]];
       const bool pushes = (value <= ranges_[j].lower && step_[j] < 0) || (value >= ranges_[j].upper && step_[j] > 0);
@@ -119,7 +123,8 @@ bool NumericIk::descend(const Target& target, std::span<double> q, double tolera
   for (int steps = 0, stalls = 0;; ++steps) {
     const double square = chain_.evaluate(target, q);
     if (chain_.miss.within(tolerance)) return true;
-    stalls += square < kStall * least ? 0 : 1;
+    const bool gained = square < kStall * least;
+    if (!gained) ++stalls;
     if (stalls == budget.stalls || steps == budget.steps || !std::isfinite(square)) return false;
     least = std::min(least, square);
     if (steps == 0 && !anchor.empty()) pull_towards(target, anchor, q, std::sqrt(square));
@@ -144,7 +149,10 @@ void NumericIk::refine(const Target& target, std::span<double> q) {
 double NumericIk::approach(const Target& target, std::span<double> q, double gain) {
   double square = chain_.evaluate(target, q);
   double damping = std::sqrt(square) + 1e-6;
-  for (int steps = 0, refused = 0; steps < 400 && refused < 12 && square > 1e-24 && std::isfinite(square); ++steps) {
+  constexpr int kMostSteps = 400, kMostRefused = 12;
+  int refused = 0;
+  for (int steps = 0; steps < kMostSteps && refused < kMostRefused; ++steps) {
+    if (square <= 1e-24 || !std::isfinite(square)) break;
     saved_.assign(q.begin(), q.end());
     step(target, q, damping, false);
     const double next = chain_.evaluate(target, q);

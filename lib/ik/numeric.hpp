@@ -46,8 +46,8 @@ class NumericIk {
   void pull_towards(const Target& target, std::span<const double> anchor, std::span<const double> q, double distance);
 
   struct Range {
-    double lower, upper;
-    bool goes_round;
+    double lower = -kUnlimited, upper = kUnlimited;
+    bool goes_round = false;
   };
 
   Chain& chain_;

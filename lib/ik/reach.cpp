@@ -26,7 +26,7 @@ Reach::Reach(const Model& model, const Frame& frame) {
     const Body& body = model.bodies[b];
     const Joint& joint = model.joints[body.coordinate];
     if (!body.slides) continue;
-    travel += body.ratio == 0 ? 0 : std::abs(body.ratio) * (joint.upper - joint.lower) / 2;
+    if (body.ratio != 0) travel += std::abs(body.ratio) * (joint.upper - joint.lower) / 2;
     if (std::isfinite(travel)) q[body.coordinate] = (joint.lower + joint.upper) / 2;
   }
   Kinematics<double> kinematics(model, path);

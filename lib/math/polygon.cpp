@@ -16,7 +16,8 @@ void convex_hull(std::vector<Vec3>& points, std::vector<Vec3>& hull) {
   std::sort(points.begin(), points.end(),
             [](const Vec3& a, const Vec3& b) { return std::tie(a.x, a.y) < std::tie(b.x, b.y); });
   hull.clear();
-  for (int half = 0; half < 2 && !points.empty(); ++half) {
+  if (points.empty()) return;
+  for (int half = 0; half < 2; ++half) {
     const std::size_t start = hull.size();
     for (const Vec3& point : points) {
       while (hull.size() >= start + 2 && cross(hull.back() - hull[hull.size() - 2], point - hull.back()).z <= 0)
@@ -27,10 +28,11 @@ void convex_hull(std::vector<Vec3>& points, std::vector<Vec3>& hull) {
     std::reverse(points.begin(), points.end());
   }
   for (std::size_t i = hull.size(); i-- > 0 && hull.size() > 1;) {
-    const Vec3 in = flat(hull[i] - hull[(i + hull.size() - 1) % hull.size()]),
-               out = flat(hull[(i + 1) % hull.size()] - hull[i]);
-    if (norm(in) < 1e-9 || (dot(in, out) > 0 && cross(in, out).z < 1e-9 * norm(in + out)))
-      hull.erase(hull.begin() + static_cast<long>(i));
+    const Vec3 in = flat(hull[i] - hull[(i + hull.size() - 1) % hull.size()]);
+    const Vec3 out = flat(hull[(i + 1) % hull.size()] - hull[i]);
+    const bool repeated = norm(in) < 1e-9;
+    const bool straight = dot(in, out) > 0 && cross(in, out).z < 1e-9 * norm(in + out);
+    if (repeated || straight) hull.erase(hull.begin() + static_cast<long>(i));
   }
 }
 

@@ -120,7 +120,8 @@ struct Loop {
   Loop(const LqProblem& p, const Wide& P, const Wide& K) {
     const Wide closed = wide(p.A) - times(wide(p.B), K);
     const Wide effort = times(transposed(K), times(wide(p.R), K)), cross = times(wide(p.N), K), PF = times(P, closed);
-    const Wide first = p.discrete ? times(transposed(closed), PF) : PF, second = p.discrete ? Wide(-P) : transposed(PF);
+    const Wide first = p.discrete ? times(transposed(closed), PF) : PF;
+    const Wide second = p.discrete ? Wide(-P) : transposed(PF);
     const Wide sum = first + second + wide(p.Q) + effort - cross - transposed(cross);
     const long double size = first.norm() + second.norm() + wide(p.Q).norm() + effort.norm() + 2 * cross.norm();
     F = narrow(closed);
@@ -148,7 +149,7 @@ std::optional<LqSolution> refine(const LqProblem& p, Wide P, Wide K) {
     const double size = change.norm();
     if (loop.residual <= kMaxResidual && (step > 0 || K == best_gain(p, P))) {
       if (best && !(size < last_change)) break;  // Only rounding is left.
-      best = {narrow(K), narrow(P), std::move(poles), loop.residual};
+      best = {.K = narrow(K), .P = narrow(P), .poles = std::move(poles), .residual = loop.residual};
       if (size <= kEpsilon * best->P.norm()) break;
     }
     last_change = size;
@@ -165,7 +166,12 @@ std::optional<LqSolution> solve_as_scaled(const LqProblem& p) {
   }
   // Rounding may have mixed the subspaces. Plain weights keep them apart, and give a gain to start from.
   const Index n = p.B.rows(), m = p.B.cols();
-  const LqProblem plain{p.A, p.B, Matrix::Identity(n, n), Matrix::Identity(m, m), Matrix::Zero(n, m), p.discrete};
+  const LqProblem plain{.A = p.A,
+                        .B = p.B,
+                        .Q = Matrix::Identity(n, n),
+                        .R = Matrix::Identity(m, m),
+                        .N = Matrix::Zero(n, m),
+                        .discrete = p.discrete};
   const std::optional<Matrix> P = subspace_solution(plain);
   if (!P) return std::nullopt;
   return refine(p, wide(*P), best_gain(plain, wide(*P)));

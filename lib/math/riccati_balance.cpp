@@ -12,7 +12,9 @@ void scale_inputs(ScaledProblem& scaled) {
   LqProblem& p = scaled.problem;
   for (Eigen::Index j = 0; j < p.B.cols(); ++j) {
     double cost = std::abs(p.R(j, j));
-    for (Eigen::Index i = 0; p.discrete && i < p.B.rows(); ++i) cost += p.B(i, j) * p.B(i, j) * std::abs(p.Q(i, i));
+    if (p.discrete) {
+      for (Eigen::Index i = 0; i < p.B.rows(); ++i) cost += p.B(i, j) * p.B(i, j) * std::abs(p.Q(i, i));
+    }
     if (cost == 0) cost = p.B.col(j).squaredNorm();
     if (!std::isnormal(cost)) continue;
     const double factor = std::ldexp(1, -std::ilogb(cost) / 2);

@@ -13,7 +13,8 @@ constexpr double kNear = 1e-6;
 std::vector<Complex> doubtful_modes(const LqProblem& p, double near) {
   std::vector<Complex> modes;
   const std::optional<Schur> schur = Schur::of(p.A);
-  for (Eigen::Index i = 0; schur && i < p.A.rows(); ++i) {
+  if (!schur) return modes;
+  for (Eigen::Index i = 0; i < p.A.rows(); ++i) {
     const Complex mode = schur->T(i, i);
     if (mode.imag() >= 0 && p.margin(mode) <= near && std::ranges::count(modes, mode) == 0) modes.push_back(mode);
   }

@@ -14,8 +14,14 @@ template <class S>
 struct Vector3 {
   S x{}, y{}, z{};
 
-  S& operator[](int i) { return i == 0 ? x : i == 1 ? y : z; }
-  const S& operator[](int i) const { return i == 0 ? x : i == 1 ? y : z; }
+  S& operator[](int i) {
+    if (i == 0) return x;
+    return i == 1 ? y : z;
+  }
+  const S& operator[](int i) const {
+    if (i == 0) return x;
+    return i == 1 ? y : z;
+  }
   Vector3 operator-() const { return {-x, -y, -z}; }
   Vector3& operator+=(const Vector3& v) { return *this = {x + v.x, y + v.y, z + v.z}; }
   Vector3& operator-=(const Vector3& v) { return *this = {x - v.x, y - v.y, z - v.z}; }
@@ -51,8 +57,14 @@ struct Matrix3 {
   static Matrix3 diagonal(const Vector3<S>& d) { return {{d.x, 0.0, 0.0}, {0.0, d.y, 0.0}, {0.0, 0.0, d.z}}; }
   static Matrix3 identity() { return diagonal({1.0, 1.0, 1.0}); }
 
-  Vector3<S>& column(int j) { return j == 0 ? x : j == 1 ? y : z; }
-  const Vector3<S>& column(int j) const { return j == 0 ? x : j == 1 ? y : z; }
+  Vector3<S>& column(int j) {
+    if (j == 0) return x;
+    return j == 1 ? y : z;
+  }
+  const Vector3<S>& column(int j) const {
+    if (j == 0) return x;
+    return j == 1 ? y : z;
+  }
   S& operator()(int i, int j) { return column(j)[i]; }
   const S& operator()(int i, int j) const { return column(j)[i]; }
   friend Matrix3 operator+(const Matrix3& a, const Matrix3& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }

@@ -69,7 +69,8 @@ void Streamer::move_gripper() {
 }
 
 Streamer::Tick Streamer::tick() {
-  Step step = state_ = smoothed();
+  state_ = smoothed();
+  Step step = state_;
   const double length = norm(step.shift), discarded = std::max(length - settings_.max_step, 0.0);
   if (discarded > 0) step.shift = (settings_.max_step / length) * step.shift;
   const Fault fault = move(step);

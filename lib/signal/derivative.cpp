@@ -46,7 +46,9 @@ std::array<double, 5> noise_weights(std::span<const double, 5> times) {
   double square = 0;
   for (int i = 0; i < 5; ++i) {
     double product = 1;
-    for (int j = 0; j < 5; ++j) product *= i == j ? 1 : (times[i] - times[j]) * scale;
+    for (int j = 0; j < 5; ++j) {
+      if (j != i) product *= (times[i] - times[j]) * scale;
+    }
     weights[i] = 1 / product;
     square += weights[i] * weights[i];
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <tuple>
 
 namespace rkit {
 namespace {
@@ -12,6 +11,12 @@ using Kind = Geometry::Kind;
 constexpr Vec3 kUp{0, 0, 1};
 
 double sign_of(double x) { return x < 0 ? -1 : 1; }
+
+// The first of the largest components.
+int largest_axis(const Vec3& v) {
+  if (v.x >= std::max(v.y, v.z)) return 0;
+  return v.y >= v.z ? 1 : 2;
+}
 
 // How far a box reaches from its centre along a unit direction.
 double extent(const Geometry& box, const Vec3& direction) {
@@ -32,7 +37,7 @@ Touch ball_on_box(const Vec3& centre, double radius, const Geometry& box, int fe
     outward = normalized(outward);
   } else {
     const Vec3 depth{box.half.x - std::abs(local.x), box.half.y - std::abs(local.y), box.half.z - std::abs(local.z)};
-    const int k = depth.x <= std::min(depth.y, depth.z) ? 0 : depth.y <= depth.z ? 1 : 2;
+    const int k = largest_axis(-depth);
     outward[k] = sign_of(local[k]);
     distance = -depth[k];
   }
@@ -46,10 +51,18 @@ void rod_on_box(const Geometry& rod, const Geometry& box, double margin, std::ve
   const Pose X = inverse(box.pose) * rod.pose;
   const auto outside = [&](double s) { return X.p + s * X.R.z - clamped(X.p + s * X.R.z, box.half); };
   double low = -half, high = half;
-  for (int i = 0; i < 40; ++i) (dot(outside((low + high) / 2), X.R.z) > 0 ? high : low) = (low + high) / 2;
+  for (int i = 0; i < 40; ++i) {  // Bisection, since the distance to a box is convex along a line.
+    const double middle = (low + high) / 2;
+    if (dot(outside(middle), X.R.z) > 0) {
+      high = middle;
+    } else {
+      low = middle;
+    }
+  }
   const double nearest = low;
   const Vec3 away = outside(nearest);
-  low = -half, high = half;
+  low = -half;
+  high = half;
   for (int k = 0; k < 3; ++k) {
     if (std::abs(away[k]) > 0.7 * norm(away) || std::abs(X.R.z[k]) < 1e-9) continue;
     const double a = (-box.half[k] - X.p[k]) / X.R.z[k], b = (box.half[k] - X.p[k]) / X.R.z[k];
@@ -72,9 +85,7 @@ void face_on_face(const Geometry& reference, int axis, const Vec3& normal, const
     int feature;
   };
   const Vec3 facing = unrotate(other.pose.R, normal);
-  const int k = std::abs(facing.x) >= std::max(std::abs(facing.y), std::abs(facing.z)) ? 0
-                : std::abs(facing.y) >= std::abs(facing.z)                             ? 1
-                                                                                       : 2;
+  const int k = largest_axis({std::abs(facing.x), std::abs(facing.y), std::abs(facing.z)});
   const Pose X = inverse(reference.pose) * other.pose;
   std::array<Corner, 16> polygon{}, kept{};
   int count = 4;
@@ -115,6 +126,19 @@ Vec3 edge_towards(const Geometry& box, int axis, const Vec3& direction) {
   return box.pose * local;
 }
 
+// The 15 directions that may separate two boxes: b's three faces, a's three, then each edge of a with each of b.
+Vec3 separating_axis(const Geometry& a, const Geometry& b, int i) {
+  if (i < 3) return b.pose.R.column(i);
+  if (i < 6) return a.pose.R.column(i - 3);
+  return cross(a.pose.R.column(i % 3), b.pose.R.column(i / 3 - 2));
+}
+
+// By how much such a direction must beat those before it.
+double handicap(int i) {
+  if (i < 3) return 0;
+  return i < 6 ? 2e-5 : 1e-4;
+}
+
 // The separating-axis test: faces of either box, then pairs of edges. Faces win near ties, which keeps a grip steady.
 void box_on_box(const Geometry& a, const Geometry& b, double margin, std::vector<Touch>& touches) {
   const Vec3 offset = a.pose.p - b.pose.p;
@@ -122,14 +146,16 @@ void box_on_box(const Geometry& a, const Geometry& b, double margin, std::vector
   Vec3 normal;
   int found = 0;
   for (int i = 0; i < 15; ++i) {
-    Vec3 axis = i < 3   ? b.pose.R.column(i)
-                : i < 6 ? a.pose.R.column(i - 3)
-                        : cross(a.pose.R.column(i % 3), b.pose.R.column(i / 3 - 2));
+    Vec3 axis = separating_axis(a, b, i);
     if (norm(axis) < 0.05) continue;
     axis = sign_of(dot(axis, offset)) * normalized(axis);
     const double gap = dot(axis, offset) - extent(a, axis) - extent(b, axis);
     if (gap > margin) return;
-    if (gap > widest + (i < 3 ? 0 : i < 6 ? 2e-5 : 1e-4)) std::tie(widest, normal, found) = std::tuple(gap, axis, i);
+    if (gap > widest + handicap(i)) {
+      widest = gap;
+      normal = axis;
+      found = i;
+    }
   }
   if (found < 3) return face_on_face(b, found, normal, a, 1, margin, touches);
   if (found < 6) return face_on_face(a, found - 3, -normal, b, -1, margin, touches);
@@ -156,15 +182,18 @@ void touch_ground(const Geometry& shape, double margin, std::vector<Touch>& touc
   if (shape.kind == Kind::sphere) return add(shape.pose.p - x * kUp);
   for (const double end : {-z, z}) {
     const Vec3 centre = shape.pose * Vec3{0, 0, end};
-    if (shape.kind == Kind::capsule) add(centre - x * kUp);
-    for (int i = 0; shape.kind == Kind::box && i < 4; ++i)
-      add(shape.pose * Vec3{i < 2 ? x : -x, i % 2 == 0 ? y : -y, end});
-    if (shape.kind != Kind::cylinder) continue;
-    // The lowest point of the rim, and four fixed ones for it to stand on when it is upright.
-    const Vec3 down = across(shape.pose.R.z, -kUp);
-    add(centre + x * (norm(down) > 1e-9 ? normalized(down) : shape.pose.R.x));
-    for (const Vec3& spoke : {shape.pose.R.x, shape.pose.R.y, -shape.pose.R.x, -shape.pose.R.y})
-      add(centre + x * spoke);
+    if (shape.kind == Kind::capsule) {
+      add(centre - x * kUp);
+    } else if (shape.kind == Kind::box) {
+      for (const Vec3& corner : {Vec3{x, y, end}, Vec3{x, -y, end}, Vec3{-x, y, end}, Vec3{-x, -y, end}})
+        add(shape.pose * corner);
+    } else if (shape.kind == Kind::cylinder) {
+      // The lowest point of the rim, and four fixed ones for it to stand on when it is upright.
+      const Vec3 down = across(shape.pose.R.z, -kUp);
+      add(centre + x * (norm(down) > 1e-9 ? normalized(down) : shape.pose.R.x));
+      for (const Vec3& spoke : {shape.pose.R.x, shape.pose.R.y, -shape.pose.R.x, -shape.pose.R.y})
+        add(centre + x * spoke);
+    }
   }
 }
 

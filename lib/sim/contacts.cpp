@@ -5,8 +5,8 @@
 namespace rkit {
 namespace {
 
-constexpr double kNear =
-    0.02;  // Metres; a contact farther than this, and than its speed would take it, is not watched.
+// In metres. A contact farther than this, and than its speed would take it, is not watched.
+constexpr double kNear = 0.02;
 constexpr double kSlop = 5e-5;      // An overlap this small is left alone, so that resting contacts get no energy.
 constexpr double kTouching = 1e-5;  // A gap this small is closed, so that the corners of a flat face agree.
 constexpr double kEscape = 0.05;    // The top speed at which a larger one is pushed out.
@@ -23,7 +23,9 @@ void even_out(std::span<Contact> face) {
   Vec3 sum;
   double count = 0;
   for (const Contact& contact : face) {
-    if (contact.gap <= kTouching) sum += contact.force, ++count;
+    if (contact.gap > kTouching) continue;
+    sum += contact.force;
+    ++count;
   }
   for (Contact& contact : face) {
     if (contact.gap <= kTouching) contact.force += 0.2 * ((1 / count) * sum - contact.force);
@@ -46,7 +48,8 @@ Contacts::Contacts(const Model& model, const Scene& scene)
   const auto add = [&](int frame, const Geometry& shape) {
     const int body = model.frames[frame].body;
     if (shape.kind != Geometry::Kind::mesh && (body > 0 || model.floating))
-      parts_.push_back({frame, body, shape, bounding_radius(shape), grips[body]});
+      parts_.push_back(
+          {.frame = frame, .body = body, .shape = shape, .radius = bounding_radius(shape), .is_pad = grips[body]});
   };
   for (const Foot& foot : model.feet) {
     for (const Vec3& corner : foot.sole)
@@ -86,15 +89,20 @@ void Contacts::find_twists(const Kinematics<double>& kinematics, std::span<const
   if (scene_.cube) twists_.back() = at_origin(cube.pose.p, to_vec3(velocity.last(6)), to_vec3(velocity.last(3)));
 }
 
-// Moves touches_ to near_, each with the force that it had in the last step.
-void Contacts::collect(int pair, int frame, bool on_cube) {
+// Moves the touches into near_, each with the force that it had in the last step.
+void Contacts::collect(std::vector<Touch>& touches, int pair, int frame, bool on_cube) {
   const std::size_t first = near_.size();
-  for (const Touch& touch : touches_) {
+  for (const Touch& touch : touches) {
     const auto same = [&](const Contact& old) { return old.pair == pair && old.feature == touch.feature; };
     const auto old = std::find_if(last_.begin(), last_.end(), same);
-    near_.push_back({touch, frame, on_cube, pair, -1, old == last_.end() ? Vec3{} : old->force});
+    Contact contact{touch};
+    contact.frame = frame;
+    contact.on_cube = on_cube;
+    contact.pair = pair;
+    if (old != last_.end()) contact.force = old->force;
+    near_.push_back(contact);
   }
-  touches_.clear();
+  touches.clear();
   if (on_cube) even_out(std::span(near_).subspan(first));
 }
 
@@ -102,10 +110,12 @@ void Contacts::add_rows(Contact& contact, const Kinematics<double>& kinematics, 
   using Kind = ImpulseSolver::Kind;
   const Mat3 axes = with_z_along(contact.normal);
   contact.row = static_cast<int>(solver.rows.size());
-  solver.add({Kind::normal, least_speed(contact.gap, h), contact.on_cube ? scene_.pad_mu : scene_.mu,
-              h * dot(axes.z, contact.force)});
-  solver.add({Kind::tangent, 0, 0, h * dot(axes.x, contact.force)});
-  const std::span<double> last = solver.add({Kind::tangent, 0, 0, h * dot(axes.y, contact.force)});
+  solver.add({.kind = Kind::normal,
+              .least = least_speed(contact.gap, h),
+              .bound = contact.on_cube ? scene_.pad_mu : scene_.mu,
+              .impulse = h * dot(axes.z, contact.force)});
+  solver.add({.kind = Kind::tangent, .impulse = h * dot(axes.x, contact.force)});
+  const std::span<double> last = solver.add({.kind = Kind::tangent, .impulse = h * dot(axes.y, contact.force)});
   double* const J = last.data() - 2 * last.size();
   const auto add = [&](std::size_t column, const Vec3& motion) {
     J[column] += dot(axes.z, motion);
@@ -115,7 +125,9 @@ void Contacts::add_rows(Contact& contact, const Kinematics<double>& kinematics, 
   if (contact.frame >= 0)
     kinematics.visit_jacobian(body_of(contact), contact.point,
                               [&](int column, const Twist& part) { add(column, part.linear); });
-  for (int k = 0; (contact.frame < 0 || contact.on_cube) && k < 6; ++k) {
+  const bool moves_cube = contact.frame < 0 || contact.on_cube;
+  if (!moves_cube) return;
+  for (int k = 0; k < 6; ++k) {
     add(model_.dofs() + k, (contact.on_cube ? -1.0 : 1.0) * velocity_at(Twist::unit(k), contact.point - cube.pose.p));
   }
 }
@@ -127,8 +139,8 @@ void Contacts::begin(const Kinematics<double>& kinematics, std::span<const doubl
   const auto reach = [&](const Twist& V, const Vec3& centre, double radius) {
     return 2 * h * (norm(velocity_at(V, centre)) + norm(V.angular) * radius);
   };
-  const double cube_radius = bounding_radius(cube),
-               cube_margin = kNear + reach(twists_.back(), cube.pose.p, cube_radius);
+  const double cube_radius = bounding_radius(cube);
+  const double cube_margin = kNear + reach(twists_.back(), cube.pose.p, cube_radius);
   for (int i = 0; i < std::ssize(parts_); ++i) {
     const auto& [frame, body, shape, radius, is_pad] = parts_[i];
     const Vec3 centre = kinematics.X_WB[body] * shape.pose.p;
@@ -138,16 +150,16 @@ void Contacts::begin(const Kinematics<double>& kinematics, std::span<const doubl
     };
     if (scene_.ground && centre.z - radius < kNear + travel) {
       touch_ground(placed(), kNear + travel, touches_);
-      collect(2 * i, frame, false);
+      collect(touches_, 2 * i, frame, false);
     }
     if (scene_.cube && is_pad && norm(centre - cube.pose.p) - radius - cube_radius < cube_margin + travel) {
       touch_box(placed(), cube, cube_margin + travel, touches_);
-      collect(2 * i + 1, frame, true);
+      collect(touches_, 2 * i + 1, frame, true);
     }
   }
   if (scene_.ground && scene_.cube) {
     touch_ground(cube, cube_margin, touches_);
-    collect(-1, -1, false);
+    collect(touches_, -1, -1, false);
   }
   for (Contact& contact : near_) {
     if (dot(contact.force, contact.normal) > 0) add_rows(contact, kinematics, h, solver);

@@ -64,7 +64,7 @@ class Contacts {
   };
 
   void find_twists(const Kinematics<double>& kinematics, std::span<const double> velocity);
-  void collect(int pair, int frame, bool on_cube);
+  void collect(std::vector<Touch>& touches, int pair, int frame, bool on_cube);
   void add_rows(Contact& contact, const Kinematics<double>& kinematics, double h, ImpulseSolver& solver) const;
   int body_of(const Contact& contact) const { return contact.frame < 0 ? -1 : model_.frames[contact.frame].body; }
 

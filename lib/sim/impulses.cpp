@@ -78,8 +78,8 @@ double ImpulseSolver::push(std::size_t row, double impulse) {
 double ImpulseSolver::relax_single(std::size_t row) {
   if (response(row, row) < kImmovable) return push(row, 0);
   const double wanted = rows[row].impulse - excess_[row] / response(row, row);
-  return push(row, rows[row].kind == Kind::friction ? std::clamp(wanted, -rows[row].bound, rows[row].bound)
-                                                    : std::max(wanted, 0.0));
+  if (rows[row].kind == Kind::friction) return push(row, std::clamp(wanted, -rows[row].bound, rows[row].bound));
+  return push(row, std::max(wanted, 0.0));
 }
 
 double ImpulseSolver::relax_contact(std::size_t row) {
@@ -95,8 +95,8 @@ double ImpulseSolver::relax_contact(std::size_t row) {
   }
   solve_positive_definite<3>(block.data(), stick.data());
   for (std::size_t i = 0; i < 3; ++i) stick[i] += rows[row + i].impulse;
-  if (response(row, row) >= kImmovable && stick[0] >= 0 &&
-      stick[1] * stick[1] + stick[2] * stick[2] <= mu * mu * stick[0] * stick[0]) {
+  const bool in_cone = stick[0] >= 0 && stick[1] * stick[1] + stick[2] * stick[2] <= mu * mu * stick[0] * stick[0];
+  if (in_cone && response(row, row) >= kImmovable) {
     return push(row, stick[0]) + push(row + 1, stick[1]) + push(row + 2, stick[2]);
   }
   // Else it slides or lifts. One step size for both tangents leaves the friction exactly against the slip.
@@ -123,7 +123,8 @@ void ImpulseSolver::sweep() {
   double change = 1;
   for (int sweeps = 0; sweeps < kMostSweeps && change > kSettled; ++sweeps) {
     change = 0;
-    for (std::size_t i = 0; i < count; i += rows[i].kind == Kind::normal ? 3 : 1) {
+    for (std::size_t i = 0; i < count; ++i) {
+      if (rows[i].kind == Kind::tangent) continue;  // It was relaxed with its normal.
       change = std::max(change, rows[i].kind == Kind::normal ? relax_contact(i) : relax_single(i));
     }
   }

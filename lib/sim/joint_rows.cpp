@@ -1,27 +1,33 @@
 #include "sim/joint_rows.hpp"
 
-#include <utility>
-
 namespace rkit {
 
-void JointRows::add(std::size_t slot, const State<double>& state, double h, ImpulseSolver& solver) {
-  in_use_ = true;
-  const std::size_t j = slot / 3, which = slot % 3;
+ImpulseSolver::Row JointRows::row_of(std::size_t j, Role role, double q, double h) const {
+  using Kind = ImpulseSolver::Kind;
   const Joint& joint = model_.joints[j];
-  ImpulseSolver::Row row{ImpulseSolver::Kind::friction, 0, h * joint.friction, h * slots_[slot].force};
-  if (which < 2)
-    row = {ImpulseSolver::Kind::stop, (which == 0 ? joint.lower - state.q[j] : state.q[j] - joint.upper) / h, 0,
-           row.impulse};
-  slots_[slot].row = static_cast<int>(solver.rows.size());
-  solver.add(row)[model_.base_dofs() + j] = which == 1 ? -1 : 1;
+  if (role == kLowerStop) return {.kind = Kind::stop, .least = (joint.lower - q) / h};
+  if (role == kUpperStop) return {.kind = Kind::stop, .least = (q - joint.upper) / h};
+  return {.kind = Kind::friction, .bound = h * joint.friction};
+}
+
+void JointRows::add(std::size_t j, Role role, const State<double>& state, double h, ImpulseSolver& solver) {
+  in_use_ = true;
+  Slot& slot = slot_of(j, role);
+  ImpulseSolver::Row row = row_of(j, role, state.q[j], h);
+  row.impulse = h * slot.force;
+  slot.row = static_cast<int>(solver.rows.size());
+  solver.add(row)[model_.base_dofs() + j] = role == kUpperStop ? -1 : 1;
 }
 
 void JointRows::begin(const State<double>& state, double h, ImpulseSolver& solver) {
   if (!in_use_ && !friction_) return;
-  for (std::size_t slot = 0; slot < slots_.size(); ++slot) {
-    slots_[slot].row = -1;
-    if (slots_[slot].force != 0 || (friction_ && slot % 3 == 2 && model_.joints[slot / 3].friction > 0))
-      add(slot, state, h, solver);
+  for (std::size_t j = 0; j < state.q.size(); ++j) {
+    for (const Role role : {kLowerStop, kUpperStop, kFriction}) {
+      Slot& slot = slot_of(j, role);
+      slot.row = -1;
+      const bool rubs = role == kFriction && friction_ && model_.joints[j].friction > 0;
+      if (rubs || slot.force != 0) add(j, role, state, h, solver);
+    }
   }
 }
 
@@ -30,14 +36,15 @@ bool JointRows::add_broken(const State<double>& state, std::span<const double> v
   const std::size_t before = solver.rows.size();
   for (std::size_t j = 0; j < state.q.size(); ++j) {
     const double next = state.q[j] + h * velocity[model_.base_dofs() + j];
-    if (next < model_.joints[j].lower && slots_[3 * j].row < 0) add(3 * j, state, h, solver);
-    if (next > model_.joints[j].upper && slots_[3 * j + 1].row < 0) add(3 * j + 1, state, h, solver);
+    if (next < model_.joints[j].lower && slot_of(j, kLowerStop).row < 0) add(j, kLowerStop, state, h, solver);
+    if (next > model_.joints[j].upper && slot_of(j, kUpperStop).row < 0) add(j, kUpperStop, state, h, solver);
   }
   return solver.rows.size() > before;
 }
 
 void JointRows::end(double h, const ImpulseSolver& solver) {
-  if (!std::exchange(in_use_, !solver.rows.empty()) && !in_use_) return;
+  if (!in_use_ && solver.rows.empty()) return;
+  in_use_ = !solver.rows.empty();
   for (Slot& slot : slots_) slot.force = slot.row < 0 ? 0 : solver.rows[slot.row].impulse / h;
 }
 

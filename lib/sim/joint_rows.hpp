@@ -8,7 +8,8 @@ namespace rkit {
 /// The joints' stops and Coulomb friction, as rows for the impulse solver.
 class JointRows {
  public:
-  JointRows(const Model& model, bool friction) : model_(model), slots_(3 * model.joints.size()), friction_(friction) {}
+  JointRows(const Model& model, bool friction)
+      : model_(model), slots_(kRoles * model.joints.size()), friction_(friction) {}
 
   void reset() { slots_.assign(slots_.size(), {}); }
   /// Adds friction, and the stops that pushed in the last step.
@@ -19,12 +20,16 @@ class JointRows {
   void end(double h, const ImpulseSolver& solver);
 
  private:
-  struct Slot {  // For each joint: its lower stop, its upper stop, and its friction.
+  enum Role : std::uint8_t { kLowerStop, kUpperStop, kFriction, kRoles };
+
+  struct Slot {  // One for each joint and role.
     int row = -1;
     double force = 0;
   };
 
-  void add(std::size_t slot, const State<double>& state, double h, ImpulseSolver& solver);
+  Slot& slot_of(std::size_t j, Role role) { return slots_[kRoles * j + role]; }
+  ImpulseSolver::Row row_of(std::size_t j, Role role, double q, double h) const;
+  void add(std::size_t j, Role role, const State<double>& state, double h, ImpulseSolver& solver);
 
   const Model& model_;
   std::vector<Slot> slots_;

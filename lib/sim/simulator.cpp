@@ -16,7 +16,11 @@ double implicit_inertia(const JointDemand& demand, double h) {
   return h * demand.damping + h * h * demand.stiffness / 4;
 }
 
-int saturation_of(double torque, double limit) { return torque > limit ? 1 : torque < -limit ? -1 : 0; }
+int saturation_of(double torque, double limit) {
+  if (torque > limit) return 1;
+  if (torque < -limit) return -1;
+  return 0;
+}
 
 }  // namespace
 
@@ -29,7 +33,6 @@ Simulator::Simulator(const Model& model, const SimSettings& settings)
       model_(model),
       settings_(settings),
       kinematics_(model),
-
       forward_(model),
       mass_(model),
       solver_(model.dof_parent, settings.scene.free_masses()),
@@ -37,7 +40,6 @@ Simulator::Simulator(const Model& model, const SimSettings& settings)
       noise_(model.size()),
       M_(model.dofs() * model.dofs()),
       forces_(model.dofs()),
-
       mean_acceleration_(forces_),
       free_(model.dofs() + settings.scene.free_masses().size()),
       saturation_(model.size()) {}
@@ -53,19 +55,24 @@ void Simulator::start(std::uint64_t seed) {
 void Simulator::stand(bool only_raise) {
   kinematics_.place(state);
   const double lowest = contacts.lowest(kinematics_);
-  if (lowest < (only_raise ? 0 : kUnlimited)) state.base.p.z -= lowest;
+  const bool moves = only_raise ? lowest < 0 : lowest < kUnlimited;
+  if (moves) state.base.p.z -= lowest;
 }
 
 void Simulator::measure() {
   if (settings_.noise == 0) return;
   measured_ = state;
-  for (int j = 0; j < model_.size(); ++j) measured_.q[j] += noise_[j] = settings_.noise * random_.normal();
+  for (int j = 0; j < model_.size(); ++j) {
+    noise_[j] = settings_.noise * random_.normal();
+    measured_.q[j] += noise_[j];
+  }
 }
 
 // Adds the loads and the viscous friction. If there are loads, the bodies must have been placed.
-void Simulator::find_passive_forces(const State<double>& at, std::vector<double>& forces) {
+void Simulator::add_passive_forces(const State<double>& at, std::vector<double>& forces) {
   for (const Load& load : loads) kinematics_.add_load(*load.frame, load.wrench, forces.data());
-  for (int j = 0; settings_.friction && j < model_.size(); ++j) {
+  if (!settings_.friction) return;
+  for (int j = 0; j < model_.size(); ++j) {
     forces[model_.base_dofs() + j] -= model_.joints[j].damping * at.v[model_.base_dofs() + j];
   }
 }
@@ -80,23 +87,25 @@ void Simulator::find_terms() {
     if (loads.empty() && !contacts.possible()) return;
     for (int b = 0; b < std::ssize(model_.bodies); ++b) kinematics_.X_WB[b] = state.base * mass_.pose_in_base(b);
   });
-  find_passive_forces(state, forces_);
+  add_passive_forces(state, forces_);
 }
 
-std::optional<Failure> Simulator::factor() {
+// Factors M, or M with the implicit terms, in place.
+std::optional<Failure> Simulator::factor(std::vector<double>& matrix) const {
   const int n = model_.dofs();
-  ltdl_factor(factors_.data(), model_.dof_parent);
+  ltdl_factor(matrix.data(), model_.dof_parent);
   double largest = 0;
   for (int i = 0; i < n; ++i) largest = std::max(largest, M_[i * (n + 1)]);
   for (int i = n - 1; i >= 0; --i) {
-    if (factors_[i * (n + 1)] <= kSingularPivot * largest) return singular_mass(model_, i);
+    if (matrix[i * (n + 1)] <= kSingularPivot * largest) return singular_mass(model_, i);
   }
   return std::nullopt;
 }
 
 // Adds the demands, and the Coulomb friction of joints that move.
 void Simulator::add_torques(const State<double>& at, std::vector<double>& forces) const {
-  for (int j = 0, dof = model_.base_dofs(); j < model_.size(); ++j, ++dof) {
+  for (int j = 0; j < model_.size(); ++j) {
+    const int dof = model_.base_dofs() + j;
     const bool rubs = settings_.friction && at.v[dof] != 0;
     forces[dof] += demands[j].torque() - (rubs ? std::copysign(model_.joints[j].friction, at.v[dof]) : 0);
   }
@@ -109,10 +118,11 @@ std::optional<Failure> Simulator::find_free_velocity(double h) {
   for (int j = 0; j < model_.size(); ++j) {
     const bool saturated = saturation_[j] != 0;
     free_[base + j] += saturated ? saturation_[j] * demands[j].limit : demands[j].unclipped;
-    factors_[(base + j) * (n + 1)] +=
-        (saturated ? 0 : implicit_inertia(demands[j], h)) + (settings_.friction ? h * model_.joints[j].damping : 0);
+    const double from_gains = saturated ? 0 : implicit_inertia(demands[j], h);
+    const double from_friction = settings_.friction ? h * model_.joints[j].damping : 0;
+    factors_[(base + j) * (n + 1)] += from_gains + from_friction;
   }
-  if (auto why = factor()) return why;
+  if (auto why = factor(factors_)) return why;
   ltdl_solve(factors_.data(), model_.dof_parent, free_.data());
   for (int i = 0; i < n; ++i) free_[i] = state.v[i] + h * free_[i];
   if (model_.floating) {  // Until the base moves, its velocity stays in the axes that it has now.
@@ -151,8 +161,9 @@ std::optional<Failure> Simulator::plan(const Controller& controller, double h) {
     next_ = free_;
     solver_.solve(factors_.data(), next_);
     if (round == kMostRounds) break;
-    const bool stops = joint_rows_.add_broken(state, next_, h, solver_);
-    if ((contacts.possible() && contacts.add_broken(kinematics_, next_, h, solver_)) || stops) continue;
+    const bool more_stops = joint_rows_.add_broken(state, next_, h, solver_);
+    const bool more_contacts = contacts.possible() && contacts.add_broken(kinematics_, next_, h, solver_);
+    if (more_stops || more_contacts) continue;
     if (round > kSaturationRounds || !revise_saturation(h)) break;
     if (auto why = find_free_velocity(h)) return why;
   }
@@ -163,12 +174,15 @@ std::optional<Failure> Simulator::plan(const Controller& controller, double h) {
   planned_ = true;
   constrained_ = std::any_of(solver_.rows.begin(), solver_.rows.end(),
                              [](const ImpulseSolver::Row& row) { return row.impulse != 0; });
-  for (int i = 0; constrained_ && i < model_.dofs(); ++i) mean_acceleration_[i] = (next_[i] - state.v[i]) / h;
-  if (constrained_ && model_.floating) {
-    const Twist V = Twist::from(state.v.data());
-    (Twist::from(mean_acceleration_.data()) - Twist{cross(V.angular, V.linear)}).store(mean_acceleration_.data());
-  }
+  if (constrained_) find_mean_acceleration(h);
   return std::nullopt;
+}
+
+void Simulator::find_mean_acceleration(double h) {
+  for (int i = 0; i < model_.dofs(); ++i) mean_acceleration_[i] = (next_[i] - state.v[i]) / h;
+  if (!model_.floating) return;
+  const Twist V = Twist::from(state.v.data());
+  (Twist::from(mean_acceleration_.data()) - Twist{cross(V.angular, V.linear)}).store(mean_acceleration_.data());
 }
 
 void Simulator::move(double h) {
@@ -195,12 +209,12 @@ void Simulator::accelerate(const Controller& controller, const State<double>& at
   stage_forces_.assign(forces_.size(), 0);
   add_torques(at, stage_forces_);
   if (!loads.empty()) kinematics_.place(at);
-  find_passive_forces(at, stage_forces_);
+  add_passive_forces(at, stage_forces_);
   forward_(masses, at, stage_forces_.data(), acceleration.data());
 }
 
-// Whether a joint's gains would make the explicit rule chatter: its bounds are 2.8 for h·kd/inertia, 8 for
-// h²·kp/inertia. A pivot of the step's factors is the inertia that the joint feels, and its own implicit part.
+// Whether a joint's gains would make Runge-Kutta chatter. It is stable up to 2.8 for h·kd/inertia and up to 8 for
+// h²·kp/inertia. The inertia that a joint feels is its pivot in the step's factors, less what its gains added.
 bool Simulator::too_stiff(double h) const {
   for (int j = 0; j < model_.size(); ++j) {
     if (saturation_[j] != 0) continue;
@@ -267,7 +281,7 @@ std::optional<Failure> Simulator::observe(const Controller& controller, double h
   }
   find_terms();
   factors_ = M_;
-  if (auto why = factor()) return why;
+  if (auto why = factor(factors_)) return why;
   acceleration = forces_;
   add_torques(state, acceleration);
   ltdl_solve(factors_.data(), model_.dof_parent, acceleration.data());

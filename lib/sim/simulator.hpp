@@ -49,11 +49,12 @@ class Simulator {
  private:
   std::optional<Failure> plan(const Controller& controller, double h);
   void find_terms();
-  std::optional<Failure> factor();
+  std::optional<Failure> factor(std::vector<double>& matrix) const;
   void add_torques(const State<double>& at, std::vector<double>& forces) const;
-  void find_passive_forces(const State<double>& at, std::vector<double>& forces);
+  void add_passive_forces(const State<double>& at, std::vector<double>& forces);
   std::optional<Failure> find_free_velocity(double h);
   bool revise_saturation(double h);
+  void find_mean_acceleration(double h);
   void move(double h);
   bool too_stiff(double h) const;
   bool runge_kutta_step(const Controller& controller, double h);
@@ -63,7 +64,6 @@ class Simulator {
   const Model& model_;
   const SimSettings& settings_;
   Kinematics<double> kinematics_;
-
   ForwardDynamics<double> forward_;
   MassMatrix<double> mass_;
   ImpulseSolver solver_;
