@@ -42,7 +42,11 @@ Transcoder::Stop Transcoder::convert(std::string_view& bytes, std::string& out) 
 
 std::size_t utf8_prefix(std::string_view bytes) {
   std::string_view rest = bytes.substr(std::ranges::find_if_not(bytes, is_ascii) - bytes.begin());
-  if (!rest.empty()) take_characters(rest);
+  if (rest.empty()) return bytes.size();
+  thread_local Transcoder transcoder("UTF-8", kUtf32);
+  thread_local std::string unused;  // Kept, so that checking a record's text allocates nothing.
+  unused.clear();
+  transcoder.convert(rest, unused);
   return bytes.size() - rest.size();
 }
 

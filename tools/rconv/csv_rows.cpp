@@ -44,6 +44,14 @@ void RowReader::skip_blanks(char separator) {
   while (peek(at_) == ' ' || (peek(at_) == '\t' && separator != '\t')) ++at_;
 }
 
+// A short cut over what has been read already, which spares a call of `peek` for each byte.
+void RowReader::skip_plain_bytes(char separator) {
+  const std::size_t end = std::min(buffer_.size(), start_ + kMaxRecordBytes);
+  std::size_t at = at_;
+  while (at < end && buffer_[at] != separator && !is_space(buffer_[at])) ++at;
+  at_ = at;
+}
+
 bool RowReader::read_quoted(std::string& cell) {
   for (++at_;; ++at_) {
     const int c = peek(at_);
@@ -73,10 +81,10 @@ void RowReader::read_cells(char separator, Row& row) {
       }
     } else {
       const std::size_t begin = at_;
+      skip_plain_bytes(separator);
       while (!ends_cell(peek(at_))) ++at_;
       cell = trim(buffer_.view().substr(begin, at_ - begin));
     }
-    cell = utf8_or_windows_1252(std::move(cell));
     if (ends_row(peek(at_))) return;
   }
 }
@@ -127,6 +135,9 @@ bool RowReader::next(char separator, Row& row) {
     end_row(row);
   } while (!row.failure && row.filled() == 0);
   if (row.failure) row.cells.clear();
+  if (!is_utf8(original_)) {
+    for (std::string& cell : row.cells) cell = utf8_or_windows_1252(std::move(cell));
+  }
   return true;
 }
 

@@ -44,6 +44,7 @@ class RowReader {
 
   int peek(std::size_t offset);
   void skip_blanks(char separator);
+  void skip_plain_bytes(char separator);
   void read_cells(char separator, Row& row);
   bool read_quoted(std::string& cell);
   void end_row(Row& row);
