@@ -2,6 +2,7 @@
 
 import atexit
 import functools
+import os
 import shlex
 import shutil
 import subprocess
@@ -11,7 +12,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-BUILD = Path(__file__).resolve().parents[2] / "build"
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = ROOT / "build"
+BIN = BUILD / "bin"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rkit"
 
 Command = list[str | Path]
 
@@ -24,10 +28,6 @@ def note(message: str) -> None:
     print(f"bench: {message}", file=sys.stderr)
 
 
-def tool(name: str) -> Path:
-    return BUILD / "bin" / name
-
-
 @functools.cache
 def scratch() -> Path:
     """A directory that lasts until the run ends."""
@@ -36,10 +36,12 @@ def scratch() -> Path:
     return Path(directory)
 
 
-def output(command: Command, stdout=subprocess.PIPE, allow: int = 0) -> str:
-    """Runs a command that must exit with 0 or `allow`. Returns what it printed, unless `stdout` sends that away."""
+def output(command: Command, tools: Path = BIN, stdout=subprocess.PIPE, allow: int = 0) -> str:
+    """Runs a command, with `tools` first on its PATH, that must exit with 0 or `allow`. Returns what it printed."""
+    environment = {**os.environ, "PATH": f"{tools}{os.pathsep}{os.environ['PATH']}"}
     try:
-        return subprocess.run(command, stdin=subprocess.DEVNULL, stdout=stdout, text=True, check=True).stdout
+        return subprocess.run(command, env=environment, stdin=subprocess.DEVNULL, stdout=stdout, text=True,
+                              check=True).stdout
     except subprocess.CalledProcessError as error:
         if error.returncode == allow:
             return error.stdout
@@ -48,27 +50,30 @@ def output(command: Command, stdout=subprocess.PIPE, allow: int = 0) -> str:
         raise Failure(f"cannot run {command[0]}: {error.strerror}") from error
 
 
-def seconds(command: Command, allow: int = 0) -> float:
+def shell(pipeline: str) -> Command:
+    return ["bash", "-o", "pipefail", "-c", pipeline]
+
+
+def seconds(command: Command, tools: Path = BIN, allow: int = 0) -> float:
     """Wall time from start to exit, with the output thrown away."""
     start = time.perf_counter()
-    output(command, stdout=subprocess.DEVNULL, allow=allow)
+    output(command, tools, stdout=subprocess.DEVNULL, allow=allow)
     return time.perf_counter() - start
 
 
-def peak_mib(command: Command) -> float:
+def peak_mib(command: Command, tools: Path = BIN) -> float:
     """Peak resident memory. GNU time is the parent, because a child of Python would inherit Python's peak."""
     report = scratch() / "peak"
-    output(["time", "--format=%M", f"--output={report}", *command], stdout=subprocess.DEVNULL)
+    output(["time", "--format=%M", f"--output={report}", *command], tools, stdout=subprocess.DEVNULL)
     return int(report.read_text()) / 1024
 
 
-def best(*measures: Callable[[], float], repeats: int = 9) -> list[float]:
+def best(*measures: Callable[[], float], repeats: int) -> list[float]:
     """The minimum of each measure. They take turns, so that a busy spell slows all alike."""
     rounds = [[measure() for measure in measures] for _ in range(repeats)]
     return [min(column) for column in zip(*rounds)]
 
 
-def own_program(name: str) -> Path:
-    """Builds one of this folder's own programs."""
-    output(["cmake", "--build", BUILD, "--target", name])
-    return BUILD / "tests/bench" / name
+def own_program(name: str, tools: Path = BIN) -> Path:
+    """One of this folder's own programs, in the build that `tools` belongs to."""
+    return tools.parent / "tests/bench" / name

@@ -1,4 +1,7 @@
-"""Measures rkit beside its peers. Exits with 1 if a goal is missed, and 2 if something cannot be measured."""
+"""Measures rkit beside its peers, or another revision.
+
+Exits with 1 if a goal is missed, and 2 if something cannot be measured.
+"""
 
 import argparse
 import importlib
@@ -7,7 +10,9 @@ import sys
 
 import benchmarks
 import machine
+import revision
 import table
+from bench import Bench
 from harness import Failure, note
 
 
@@ -18,20 +23,25 @@ def main() -> int:
         prog="tests/bench/run.sh", description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter,
         epilog="benchmarks:\n" + "\n".join(f"  {name:12}{module.__doc__}" for name, module in known.items()))
     parser.add_argument("names", nargs="*", metavar="NAME", help="the benchmarks to run (default: all)")
-    names = parser.parse_args().names or list(known)
+    parser.add_argument("--against", metavar="REVISION|FOLDER",
+                        help="in place of the peers, a git revision to build, or a folder of ready tools")
+    parser.add_argument("--quick", action="store_true", help="smaller inputs and fewer repeats: about three minutes")
+    arguments = parser.parse_args()
+    names = arguments.names or list(known)
     if unknown := [name for name in names if name not in known]:
         parser.error(f"no benchmark named {unknown[0]}; there are {', '.join(known)}")
 
-    rows = []
     try:
+        other = revision.find(arguments.against) if arguments.against else None
+        bench = Bench(other, arguments.quick)
         for name in names:
             note(f"running {name}")
-            rows.extend(known[name].run())
-        print(f"{machine.describe()}\n\n{table.render(rows)}")
+            known[name].run(bench)
+        print(f"{machine.describe()}\n\n{table.render(bench.rows)}")
     except Failure as failure:
         note(str(failure))
         return 2
-    return 0 if all(row.met for row in rows) else 1
+    return 0 if all(row.met for row in bench.rows) else 1
 
 
 if __name__ == "__main__":

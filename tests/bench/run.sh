@@ -1,11 +1,12 @@
 #!/usr/bin/env bash
-# Builds rkit and measures it beside its peers, which micromamba installs from conda-forge. --help lists the names.
+# Builds rkit and measures it beside its peers, which micromamba installs from conda-forge, or beside another revision.
+# --help lists the names.
 #
-#   tests/bench/run.sh [NAME...]
+#   tests/bench/run.sh [--quick] [--against REVISION|FOLDER] [NAME...]
 set -euo pipefail
-cd "$(dirname "$0")/../.."
+root=$(dirname "$0")/../..
 
-share/setup.sh bench
+"$root/share/setup.sh" bench
 echo "bench: building rkit" >&2
-share/build.sh --quiet
-exec python3 -B tests/bench/main.py "$@"
+"$root/share/build.sh" --quiet all bench_kernels bench_round_trip
+exec python3 -B "$root/tests/bench/main.py" "$@"

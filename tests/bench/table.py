@@ -1,4 +1,4 @@
-"""Results beside their goals, as a Markdown table."""
+"""Results as a Markdown table."""
 
 import operator
 from dataclasses import dataclass
@@ -7,33 +7,42 @@ RELATIONS = {">=": operator.ge, "<=": operator.le, "<": operator.lt}
 
 
 @dataclass(frozen=True)
-class Row:
-    """The claim `measured relation goal`, and the raw figures behind it."""
+class Goal:
+    """The claim `measured relation bound`."""
 
-    what: str
     measured: float
     relation: str
-    goal: float
-    unit: str
-    detail: str = ""
+    bound: float
+    unit: str = "x"
 
     @property
     def met(self) -> bool:
-        return RELATIONS[self.relation](self.measured, self.goal)
+        return RELATIONS[self.relation](self.measured, self.bound)
 
     def cells(self) -> list[str]:
-        return [self.what, f"{self.relation} {self.goal:g}{self.unit}", f"{self.measured:.2f}{self.unit}",
-                "yes" if self.met else "NO", self.detail]
+        return [f"{self.measured:.2f}{self.unit}", f"{self.relation} {self.bound:g}{self.unit}",
+                "yes" if self.met else "NO"]
 
 
-def speed(what: str, seconds: float, peer: str, peer_seconds: float, goal: float) -> Row:
-    """How many times as fast as the peer, given the time that each takes for one item."""
-    detail = f"{seconds * 1e9:,.0f} ns; {peer} {peer_seconds * 1e9:,.0f} ns"
-    return Row(what, peer_seconds / seconds, ">=", goal, "x", detail)
+@dataclass(frozen=True)
+class Row:
+    """rkit's own figure, what it is set beside, and the goal that follows from them. Any may be absent."""
+
+    what: str
+    figure: str = ""
+    beside: str = ""
+    goal: Goal | None = None
+
+    @property
+    def met(self) -> bool:
+        return self.goal is None or self.goal.met
+
+    def cells(self) -> list[str]:
+        return [self.what, self.figure, self.beside, *(self.goal.cells() if self.goal else ["", "", ""])]
 
 
 def render(rows: list[Row]) -> str:
-    lines = [["what", "goal", "measured", "met", "from"], *(row.cells() for row in rows)]
+    lines = [["what", "rkit", "beside", "result", "goal", "met"], *(row.cells() for row in rows)]
     widths = [max(map(len, column)) for column in zip(*lines)]
     lines.insert(1, ["-" * width for width in widths])
     return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)

@@ -1,1 +1,1 @@
-"""A module a benchmark, found by its name: a one-line docstring, and a `run()` that yields the table's rows."""
+"""A module a benchmark, found by its name: a one-line docstring, and a `run(bench)` that measures with a Bench."""

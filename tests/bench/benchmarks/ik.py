@@ -4,40 +4,44 @@ import json
 import math
 import random
 
-from harness import best, output, scratch, seconds, tool
+from bench import Peer
+from harness import output, scratch
 from peers import kdl
 from robots import OTHER_ARMS, PANDA, UR5
-from table import Row, speed
-
-TARGETS = 20000
+from table import Goal
 
 
-def reachable_poses(robot):
+def reachable_poses(robot, count):
     """The poses of joint positions that are uniform within the limits."""
-    about, rng = json.loads(output([tool("rmodel"), *robot.options])), random.Random(1)
+    about, rng = json.loads(output(["rmodel", *robot.options])), random.Random(1)
     ranges = [(-math.pi, math.pi) if None in pair else pair for pair in zip(about["lower"], about["upper"])]
     path = scratch() / f"{robot.name}-poses.jsonl"
-    path.write_text("".join(json.dumps({"q": [rng.uniform(*r) for r in ranges]}) + "\n" for _ in range(TARGETS)))
-    output([tool("rfk"), *robot.options, "-f", robot.frame, "--only", "pos,quat", "-o", path, path])
+    path.write_text("".join(json.dumps({"q": [rng.uniform(*r) for r in ranges]}) + "\n" for _ in range(count)))
+    output(["rfk", *robot.options, "-f", robot.frame, "--only", "pos,quat", "-o", path, path])
     return path
 
 
-def rik(robot, method, path):
-    return [tool("rik"), *robot.options, "-f", robot.frame, "--method", method, "--threads", "1", "--quiet", path]
+def measure(bench, robot, method, goal=None):
+    """With a goal, KDL gets the same poses."""
+    what, count = f"rik {method}, {robot.name}", bench.size(20000)
+    path = reachable_poses(robot, count)
+    rik = ["rik", *robot.options, "-f", robot.frame, "--method", method, "--threads", "1", "--quiet", path]
+    shares = []
+
+    def kdl_seconds():
+        time, share = kdl.solve(robot, path)
+        shares.append(share)
+        return time
+
+    peer = Peer("KDL LMA", kdl_seconds, goal) if goal else None
+    bench.speed(what, rik, count, "poses", peer, repeats=2 if peer and not bench.other else 7, allow=1)
+    solved = output(rik, allow=1).count('"ik"') / count
+    bench.claim(f"{what}, solved", Goal(100 * solved, ">=", 99.9, "%"), beside=f"KDL {shares[0]:.1%}" if shares else "")
 
 
-def solved(robot, method, path, detail=""):
-    answers = output(rik(robot, method, path), allow=1).count('"ik"')
-    return Row(f"rik {method}, {robot.name}, solved", 100 * answers / TARGETS, ">=", 99.9, "%", detail)
-
-
-def run():
-    for robot, method, goal in ((UR5, "analytic", 30), (UR5, "numeric", 20), (PANDA, "numeric", 20)):
-        path = reachable_poses(robot)
-        peer_time, peer_share = kdl.solve(robot, path)
-        yield solved(robot, method, path, f"KDL {peer_share:.1%}")
-        time, again = best(lambda: seconds(rik(robot, method, path), allow=1) / TARGETS,
-                           lambda: kdl.solve(robot, path)[0], repeats=2)
-        yield speed(f"rik {method}, {robot.name}", time, "KDL LMA", min(peer_time, again), goal)
+def run(bench):
+    measure(bench, UR5, "analytic", goal=30)
+    measure(bench, UR5, "numeric", goal=20)
+    measure(bench, PANDA, "numeric", goal=20)
     for robot in OTHER_ARMS:
-        yield solved(robot, "numeric", reachable_poses(robot))
+        measure(bench, robot, "numeric")

@@ -1,25 +1,20 @@
 """Inverse dynamics from text to text, against Pinocchio's rnea with no I/O."""
 
+from functools import partial
+
 import inputs
-from harness import Failure, best, output, seconds, tool
+from bench import Peer
+from harness import Failure, output
 from peers import pinocchio
 from robots import TALOS, UR5
-from table import speed
 
 
-def compare(robot):
-    path, records = inputs.states(robot, megabytes=100)
-    rdyn = [tool("rdyn"), *robot.options, path]
-    if (answers := output(rdyn).count('"tau"')) != records:
-        raise Failure(f"rdyn wrote tau for {answers} of {records} records")
-    one, two, rnea = best(lambda: seconds([*rdyn, "--threads", "1"]) / records,
-                          lambda: seconds([*rdyn, "--threads", "2"]) / records,
-                          lambda: pinocchio.seconds("rnea", robot))
-    peer = f"{pinocchio.name()} rnea"
-    yield speed(f"rdyn, {robot.name}, one thread", one, peer, rnea, goal=0.8)
-    yield speed(f"rdyn, {robot.name}, two threads", two, peer, rnea, goal=1.4)
-
-
-def run():
+def run(bench):
     for robot in (UR5, TALOS):
-        yield from compare(robot)
+        path, records = inputs.states(robot, megabytes=100)
+        rdyn = ["rdyn", *robot.options, path]
+        if (answers := output(rdyn).count('"tau"')) != records:
+            raise Failure(f"rdyn wrote tau for {answers} of {records} records")
+        for threads, words, goal in (("1", "one thread", 0.8), ("2", "two threads", 1.4)):
+            peer = Peer(f"{pinocchio.name()} rnea", partial(pinocchio.seconds, "rnea", robot), goal)
+            bench.speed(f"rdyn, {robot.name}, {words}", [*rdyn, "--threads", threads], records, peer=peer, repeats=9)

@@ -1,12 +1,13 @@
 """Tools on one thread, against a Python script with orjson and Pinocchio that does the same job."""
 
+from functools import partial
 from pathlib import Path
 
 import inputs
-from harness import best, scratch, seconds, tool
+from bench import Peer, milliseconds
+from harness import scratch, seconds
 from peers import environment
 from robots import TALOS, UR5
-from table import speed
 
 PEER = "the script"
 
@@ -23,22 +24,25 @@ def first_record(path):
     return short
 
 
-def compare(robot, job, command, goal):
-    """The script's start-up is left out of its time."""
+def compare(bench, robot, job, verb, goal):
     path, records = inputs.states(robot, 30, torques=job == "forward")
-    ours = [tool(command[0]), *command[1:], *robot.options, "-f", robot.frame, "--threads", "1", path]
-    ours, whole, start = best(lambda: seconds(ours), lambda: seconds(script(job, robot, path)),
-                              lambda: seconds(script(job, robot, first_record(path))), repeats=3)
-    return speed(f"{' '.join(command)}, {robot.name}", ours / records, PEER, (whole - start) / records, goal)
+
+    def script_seconds():
+        """For one record, with the script's start-up left out."""
+        return (seconds(script(job, robot, path)) - seconds(script(job, robot, first_record(path)))) / records
+
+    ours = [*verb.split(), *robot.options, "-f", robot.frame, "--threads", "1", path]
+    bench.speed(f"{verb}, {robot.name}", ours, records, peer=Peer(PEER, script_seconds, goal),
+                repeats=7 if bench.other else 3)
 
 
-def run():
+def run(bench):
     for robot, goal in ((UR5, 10), (TALOS, 6)):
-        yield compare(robot, "fk", ["rfk"], goal)
-        yield compare(robot, "inverse", ["rdyn"], goal)
-        yield compare(robot, "forward", ["rdyn", "forward"], goal)
-        yield compare(robot, "jacobian", ["rjac"], 4)
+        compare(bench, robot, "fk", "rfk", goal)
+        compare(bench, robot, "inverse", "rdyn", goal)
+        compare(bench, robot, "forward", "rdyn forward", goal)
+        compare(bench, robot, "jacobian", "rjac", 4)
     record = first_record(inputs.states(UR5, 10).path)
-    quick = [tool("rdyn"), *UR5.options, "--q", "0,-90deg,90deg,-90deg,-90deg,0"]
-    ours, theirs = best(lambda: seconds(quick), lambda: seconds(script("inverse", UR5, record)))
-    yield speed("a quick calculation, start to exit", ours, PEER, theirs, 40)
+    quick = ["rdyn", *UR5.options, "--q", "0,-90deg,90deg,-90deg,-90deg,0"]
+    peer = Peer(PEER, partial(seconds, script("inverse", UR5, record)), goal=40)
+    bench.measure("a quick calculation, start to exit", partial(seconds, quick), milliseconds, peer, repeats=15)

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from harness import best, seconds, tool
+from bench import milliseconds
+from harness import seconds
 from robots import UR5
-from table import Row
+from table import Goal
 
 
-def run():
-    models = {"built-in UR5e": ["-m", "ur5e"], "UR5 from its URDF": UR5.options}
-    commands = [[tool("rdyn"), *model, "--q", "0,-90deg,90deg,-90deg,-90deg,0"] for model in models.values()]
-    floor, *times = best(*(partial(seconds, command) for command in [["true"], *commands]), repeats=50)
-    for name, time in zip(models, times):
-        yield Row(f"quick rdyn, {name}", time * 1e3, "<=", 5, " ms", f"true(1) takes {floor * 1e3:.2f} ms")
+def run(bench):
+    for name, model in {"built-in UR5e": ["-m", "ur5e"], "UR5 from its URDF": UR5.options}.items():
+        command = ["rdyn", *model, "--q", "0,-90deg,90deg,-90deg,-90deg,0"]
+        time = bench.measure(f"quick rdyn, {name}", partial(seconds, command), milliseconds, repeats=200)
+        bench.claim(f"quick rdyn, {name}", Goal(time * 1e3, "<=", 5, " ms"))

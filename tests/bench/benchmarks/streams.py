@@ -3,12 +3,12 @@
 import json
 import random
 import shlex
-from functools import partial
 
 import inputs
-from harness import best, output, own_program, scratch, seconds, tool
+from bench import Peer, rate
+from harness import BIN, output, own_program, scratch, shell
 from robots import TALOS, UR5
-from table import Row
+from table import Goal
 
 COMPACT = {"separators": (",", ":")}
 EXTRA = {"stamp": 1700000000984000123, "note": "cell 4, second shift", "meta": {"ok": True, "temps": [31.5, 40.25]}}
@@ -21,32 +21,37 @@ FORMS = {
 }
 
 
-def forms(robot):
-    clean = inputs.states(robot, 50).path
+def forms(bench, robot):
+    clean, count = inputs.states(robot, 50)
     records = [json.loads(line) for line in inputs.states(robot, 10).path.read_text().splitlines()]
-    rdyn = [str(word) for word in (tool("rdyn"), *robot.options, "--threads", "1", "--quiet")]
-    runs = {"clean": ([*rdyn, clean], clean), "a pipe": (["sh", "-c", f"cat {clean} | {shlex.join(rdyn)}"], clean)}
-    for index, (name, form) in enumerate(FORMS.items()):
-        path = scratch() / f"form-{index}.jsonl"
+    rdyn = [str(word) for word in ("rdyn", *robot.options, "--threads", "1", "--quiet")]
+
+    def cost_by_byte(name, command, path):
+        return bench.speed(f"rdyn, {robot.name}, {name}", command, count, allow=1) / path.stat().st_size
+
+    usual = cost_by_byte("a clean file", [*rdyn, clean], clean)
+    costs = {"a pipe": cost_by_byte("a pipe", shell(f"cat {clean} | {shlex.join(rdyn)}"), clean)}
+    for name, form in FORMS.items():
+        path = scratch() / "form.jsonl"
         path.write_text("".join(form(k, record) + "\n" for k, record in enumerate(records)) * 5)
-        runs[name] = ([*rdyn, path], path)
-    times = best(*(partial(seconds, command, allow=1) for command, _ in runs.values()), repeats=5)
-    costs = {name: time / path.stat().st_size for (name, (_, path)), time in zip(runs.items(), times)}
-    usual = costs.pop("clean")
+        costs[name] = cost_by_byte(name, [*rdyn, path], path)
     worst = max(costs, key=costs.get)
-    return Row(f"rdyn, {robot.name}, the worst ordinary stream", costs[worst] / usual, "<=", 1.5, "x",
-               f"{worst}; clean is {usual * 1e9:.1f} ns a byte")
+    bench.claim(f"rdyn, {robot.name}, the worst stream, by the byte", Goal(costs[worst] / usual, "<=", 1.5), worst,
+                "a clean file")
 
 
-def round_trip(robot):
-    program = own_program("bench_round_trip")
+def round_trip(bench, robot):
     with inputs.states(robot, 10).path.open() as file:
         line = file.readline().strip()
-    ours, cat = best(lambda: float(output([program, line, tool("rdyn"), *robot.options])),
-                     lambda: float(output([program, line, "cat"])), repeats=5)
-    return Row(f"rdyn, {robot.name}, a round trip", ours / cat, "<=", 2, "x",
-               f"{ours * 1e6:.1f} us; cat {cat * 1e6:.1f} us")
+
+    def through(command, tools=BIN):
+        return float(output([own_program("bench_round_trip"), line, *command], tools))
+
+    bench.measure(f"rdyn, {robot.name}, in lock step", lambda tools: through(["rdyn", *robot.options], tools),
+                  rate("round trips"), Peer("cat", lambda: through(["cat"]), goal=0.5), repeats=5)
 
 
-def run():
-    return [measure(robot) for measure in (forms, round_trip) for robot in (UR5, TALOS)]
+def run(bench):
+    for measure in (forms, round_trip):
+        for robot in (UR5, TALOS):
+            measure(bench, robot)

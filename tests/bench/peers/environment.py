@@ -2,16 +2,14 @@
 
 import functools
 import hashlib
-import os
 import shutil
 import sys
 from pathlib import Path
 
 import machine
-from harness import Failure, note, output
+from harness import CACHE, Failure, note, output
 
-PACKAGES = ["pinocchio", "example-robot-data", "mujoco-python", "orjson"]
-CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rkit"
+PACKAGES = ["pinocchio", "example-robot-data", "mujoco-python", "orjson", "scipy"]
 PREFIX = CACHE / "peers"
 COMPILER = ["clang++", "-std=c++17", "-O3", "-DNDEBUG"]
 
