@@ -21,6 +21,12 @@ endif()
 # of theirs at run time, so calls to their own can be direct and inlined.
 add_compile_options(-fPIC -fno-semantic-interposition)
 
+# -O3 takes a fifth longer to compile than -O2, and -O1 a quarter less. Code asks for one where tests/bench shows a gain
+# from the first, or no loss from the second.
+add_compile_options($<$<CONFIG:Release>:-O2>)
+set(RKIT_HOT $<$<CONFIG:Release>:-O3>)
+set(RKIT_COLD $<$<CONFIG:Release>:-O1>)
+
 set(RKIT_COMMON_HEADERS
     <algorithm> <array> <atomic> <charconv> <cmath> <filesystem> <functional> <map> <memory> <numeric> <optional> <set>
     <span> <string> <string_view> <unordered_map> <vector> <fmt/format.h>)

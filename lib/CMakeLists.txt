@@ -14,13 +14,19 @@ add_library(rkit SHARED)
 target_include_directories(rkit PUBLIC .)
 target_link_libraries(rkit PUBLIC ${public_libraries} PRIVATE ${private_libraries})
 
-# The code in these runs once, before the first record, so it is worth less optimising.
-set(start_up_folders cli formats)
+# Only rlqr needs these files, and their Eigen code would be a fifth of the demo's build, so they are a library apart.
+set(lqr_files "/(dense|riccati[^/]*|lqr[^/]*)\\.cpp$")
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources INCLUDE REGEX ${lqr_files})
+add_library(rkit_lqr STATIC ${sources})
+target_link_libraries(rkit_lqr PUBLIC rkit)
+rkit_compile_together(rkit_lqr)
 
 # Each folder is compiled on its own, and all are linked into the one library.
 file(GLOB folders RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *)
 foreach(folder IN LISTS folders)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX ${lqr_files})
   if(NOT sources)
     continue()
   endif()
@@ -28,11 +34,13 @@ foreach(folder IN LISTS folders)
   target_include_directories(lib_${folder} PRIVATE .)
   target_link_libraries(lib_${folder} PRIVATE ${public_libraries} ${private_libraries})
   rkit_compile_together(lib_${folder})
-  if(folder IN_LIST start_up_folders)
-    target_compile_options(lib_${folder} PRIVATE $<$<CONFIG:Release>:-O1>)
-  endif()
   target_sources(rkit PRIVATE $<TARGET_OBJECTS:lib_${folder}>)
 endforeach()
+
+target_compile_options(lib_ik PRIVATE ${RKIT_HOT})
+target_compile_options(lib_cli PRIVATE ${RKIT_COLD})
+target_compile_options(lib_formats PRIVATE ${RKIT_COLD})
+set_source_files_properties(base/log.cpp PROPERTIES COMPILE_OPTIONS ${RKIT_COLD})
 target_compile_definitions(lib_cli PRIVATE RKIT_VERSION="${PROJECT_VERSION}")
 
 # Binding the library's calls to itself now, and spdlog as headers, spare the loader lookups that would be most of a

@@ -9,3 +9,6 @@ foreach(main IN LISTS mains)
   rkit_compile_together(${tool})
   install(TARGETS ${tool} RUNTIME DESTINATION bin)
 endforeach()
+
+target_link_libraries(rlqr PRIVATE rkit_lqr)
+target_compile_options(rplot PRIVATE ${RKIT_COLD})
