@@ -1,5 +1,6 @@
 """Runs clang-tidy, on all cores, on each source of the build that is or includes one of the files named.
 
+It takes the build's unity sources, so the headers that a folder's files share are parsed and checked once.
 A clean result is remembered by the content of all that decides it, so any checkout can reuse it.
 """
 
@@ -16,37 +17,45 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[1]
 BUILD = ROOT / "build"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "rkit" / "tidy"
-# Warnings are the build's business, and its flags may be g++'s.
-TIDY = ["clang-tidy", "--quiet", "--extra-arg=-w", "--extra-arg=-Qunused-arguments"]
+TIDY = ["clang-tidy", "--quiet", "--extra-arg=-w"]
 
 
 def capture(command: list[str], directory: Path = ROOT) -> str:
     return subprocess.run(command, cwd=directory, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
+def parsing_flags(words: list[str]) -> list[str]:
+    """The flags that decide what a source means. Warnings are the build's business, as is its precompiled header."""
+    flags = []
+    for word, following in zip(words, words[1:]):
+        if word == "-isystem":
+            flags += [word, following]
+        elif word.startswith(("-D", "-I", "-O", "-std=")):
+            flags.append(word)
+    return flags
+
+
 class Unit:
     """One entry of compile_commands.json."""
 
     def __init__(self, entry: dict[str, str]) -> None:
-        directory = Path(entry["directory"])
-        self.source = (directory / entry["file"]).resolve()
-        self.command = [word for word in shlex.split(entry["command"]) if not word.startswith("-W")]
-        output = self.command.index("-o")
-        del self.command[output:output + 2]
-        rule = capture([*self.command, "-MM", "-w"], directory).replace("\\\n", " ")
-        self.files = sorted({(directory / name).resolve() for name in shlex.split(rule)[1:]})
+        self.source = Path(entry["file"]).resolve()
+        compiler, *words = shlex.split(entry["command"])
+        self.flags = parsing_flags(words)
+        rule = capture([compiler, *self.flags, "-MM", "-w", str(self.source)]).replace("\\\n", " ")
+        self.files = sorted({Path(name).resolve() for name in shlex.split(rule)[1:]})
 
     def key(self, version: str) -> str:
         """A digest of the checks, the flags, the source and the project headers that it includes."""
         checks = [folder / ".clang-tidy" for folder in self.source.parents if folder.is_relative_to(ROOT)]
         contents = [f"{file}\0{file.read_text(errors='replace')}" for file in checks + self.files if file.exists()]
-        text = "\0".join([version, *TIDY, *self.command, *contents]).replace(str(ROOT), "")
+        text = "\0".join([version, *TIDY, *self.flags, *contents]).replace(str(ROOT), "")
         return hashlib.sha256(text.encode()).hexdigest()
 
 
 def check(unit: Unit, stamp: Path) -> bool:
     start = time.monotonic()
-    result = subprocess.run([*TIDY, "-p", BUILD, unit.source], capture_output=True, text=True)
+    result = subprocess.run([*TIDY, unit.source, "--", *unit.flags], capture_output=True, text=True)
     clean = result.returncode == 0
     findings = "" if clean else result.stdout + result.stderr
     print(f"{time.monotonic() - start:5.1f} s  {unit.source.relative_to(ROOT)}\n{findings}", end="", flush=True)
@@ -58,12 +67,11 @@ def check(unit: Unit, stamp: Path) -> bool:
 def main(names: list[str]) -> int:
     wanted = {Path(name).resolve() for name in names}
     entries = json.loads((BUILD / "compile_commands.json").read_text())
-    written = [entry for entry in entries if not Path(entry["file"]).resolve().is_relative_to(BUILD.resolve())]
     version = capture([TIDY[0], "--version"]).partition("Host CPU")[0]
     CACHE.mkdir(parents=True, exist_ok=True)
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        units = [unit for unit in pool.map(Unit, written) if wanted.intersection(unit.files)]
+        units = [unit for unit in pool.map(Unit, entries) if wanted.intersection(unit.files)]
         stamps = {unit: CACHE / unit.key(version) for unit in units}
         stale = [unit for unit in units if not stamps[unit].exists()]
         failures = list(pool.map(lambda unit: check(unit, stamps[unit]), stale)).count(False)

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Installs the Debian packages that are missing: those of the build, and of each group named.
 #
-#   share/setup.sh [test] [lint] [fuzz] [bench]
+#   share/setup.sh [test] [lint] [clang] [bench] [aarch64]
 set -euo pipefail
 
 packages_of() {
@@ -11,9 +11,10 @@ packages_of() {
     test) echo catch2 jq python3 mandoc zsh fish parallel openssh-client openssh-server \
       git dpkg-dev file ;;
     lint) echo clang-format clang-tidy shellcheck flake8 mypy python3 git ;;
-    fuzz) echo clang libclang-rt-dev ;;
+    clang) echo clang libclang-rt-dev llvm ;;
     bench) echo clang python3 time liborocos-kdl-dev ;;
-    *) say "no group named '$1'; there are build, test, lint, fuzz and bench" && exit 2 ;;
+    aarch64) echo g++-aarch64-linux-gnu qemu-user ;;
+    *) say "no group named '$1'; there are build, test, lint, clang, bench and aarch64" && exit 2 ;;
   esac
 }
 

@@ -85,7 +85,7 @@ class Packages(Installed):
 @unittest.skipUnless((ROOT / ".git").exists(), "this is not a git checkout")
 class Clone(Installed):
     def test_what_a_clone_installs_and_packs_outlives_it(self):
-        # With this build's flags, ccache already has every object.
+        # With this build's flags, ccache already has the objects.
         flags = re.findall(r"^(?:RKIT_WERROR|CMAKE_BUILD_TYPE):.*", (BUILD / "CMakeCache.txt").read_text(), re.M)
         self.text(f"git clone --quiet {quote(ROOT.as_uri())} clone")
         self.text(f"clone/share/build.sh --quiet {' '.join('-D' + flag for flag in flags)}", timeout=1800)
