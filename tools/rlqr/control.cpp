@@ -43,7 +43,8 @@ VerbInfo control_verb() {
           Kind::causal,
           "Hold a robot at a set point",
           "tau = g(q_des) − K·(x − x_des), where x is [q,dq] and K is the best gain for the robot at rest at q_des, "
-          "sampled every --dt. With --sim, torques are clipped to the model's limits.",
+          "sampled every --dt. With --sim, torques are clipped to the model's limits. The error of a continuous joint "
+          "goes the short way round.",
           {{"Catch a falling pole",
             "rlqr control -m cartpole --actuated slider --sim --q0 0,0.2 --q-des 0,0 --hold 10 | tail -n 1"},
            {"The torque for one measured state", "rlqr control -m reacher --q-des 0,1 --q 0.1,1 --dq 0 --Q 100"}},

@@ -181,7 +181,7 @@ VerbInfo track_verb() {
       "Gains that keep a robot on a planned motion",
       "Each record of t, q, dq and ddq gets the torque that the plan needs, and the gain K for the interval up to "
       "the next record. With --sim, the robot follows the plan, which is interpolated between records, and tau is "
-      "what it was given, clipped to the model's limits.",
+      "what it was given, clipped to the model's limits. The plan may give a continuous joint on any turn.",
       {{"Gains along a short plan",
         R"(printf '{"t":0,"q":[0,1]}\n{"t":0.1,"q":[0.01,1]}\n' | rlqr track -m reacher --Q 100)"},
        {"Follow it from a wrong start",

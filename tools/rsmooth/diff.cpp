@@ -165,7 +165,7 @@ VerbInfo diff_verb() {
           Kind::look_ahead,
           "Velocities and accelerations from timed positions",
           "It fits a polynomial round each record, so t may be uneven and the end records are kept. A model is needed "
-          "only for joints given by name.",
+          "only for joints given by name. A record whose window holds over 10001 records fails.",
           {{"The derivatives of t²", R"(printf '{"t":%d,"q":[%d]}\n' 0 0 1 1 2 4 3 9 4 16 | rsmooth diff)"}},
           make_verb<Diff>};
 }
