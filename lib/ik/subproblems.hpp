@@ -9,8 +9,8 @@
 
 namespace rkit {
 
-/// v turned about the axis.
-inline Vec3 turned(const Vec3& axis, const SinCos<double>& angle, const Vec3& v) {
+/// v turned about the axis. This and turn_onto are forced inline: as calls, they cost rik a tenth of its speed.
+[[gnu::always_inline]] inline Vec3 turned(const Vec3& axis, const SinCos<double>& angle, const Vec3& v) {
   const Vec3 along = dot(axis, v) * axis;
   return along + angle.cos * (v - along) + angle.sin * cross(axis, v);
 }
@@ -30,7 +30,7 @@ struct Subproblems {
   bool singular = false;
 
   /// The turn about the axis that takes `from` nearest to `to`.
-  Angle turn_onto(const Vec3& axis, const Vec3& from, const Vec3& to, double seed) {
+  [[gnu::always_inline]] Angle turn_onto(const Vec3& axis, const Vec3& from, const Vec3& to, double seed) {
     const Vec3 a = across(axis, from), b = across(axis, to);
     if (std::min(dot(a, a), dot(b, b)) <= tiny * tiny) return leave_free(seed);
     const double s = dot(axis, cross(a, b)), c = dot(a, b);
