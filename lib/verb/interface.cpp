@@ -215,7 +215,7 @@ const Input* Interface::main_input() const {
 
 const Field* Interface::find_field(std::string_view name) const {
   for (const Output& output : outputs_) {
-    if (output.enabled && keys.key(output.slot) == name) return &output.field;
+    if (output.enabled && output.slot != kNoSlot && keys.key(output.slot) == name) return &output.field;
   }
   for (const Input& input : inputs_) {
     if (input.field.name == name) return &input.field;
