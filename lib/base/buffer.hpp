@@ -11,7 +11,8 @@
 namespace rkit {
 
 /// A growing array of plain values that is not cleared as it grows. Both ends are padded, so that wide loads and
-/// stores may run past them.
+/// stores may run past them. Growing as std::vector does, by a cleared copy, is as fast, but raises the peak memory of
+/// rsmooth diff on long episodes from 42 to 65 MiB.
 template <class T>
 class Buffer {
  public:

@@ -1,3 +1,5 @@
+// The printer is our own for speed. With std::to_chars or fmt in its place, the README's pipeline takes 17% more CPU
+// time up to its plot, and 4% more with it. Dragonbox's to_chars is slower still there, as its text is longer.
 #include "base/number.hpp"
 
 #include <fast_float/fast_float.h>
@@ -137,7 +139,8 @@ RKIT_SIMD_TARGET inline char* lay_out(char* out, const Shortest& number) {
   return out + 1 + (significant + zeros > after_first ? significant + zeros + 1 : after_first);
 }
 
-// Each of the two loops is short enough for the processor to overlap several numbers.
+// Each of the two loops is short enough for the processor to overlap several numbers. Without this, the README's rdyn
+// takes 7% more CPU time.
 RKIT_SIMD_TARGET char* print_wide(char* out, std::span<const double> values) {
   constexpr std::size_t kBatch = 8;
   constexpr int kUnusual = 1000;

@@ -1,4 +1,5 @@
 // The fewest decimal digits that tell a positive double from all others.
+// With Dragonbox alone the README's rdyn takes 5% more CPU time, though the whole pipeline shows no difference.
 #pragma once
 
 #include <dragonbox/dragonbox.h>

@@ -1,4 +1,5 @@
 // One sine for every SIMD width: those of libraries differ in the last bit between instruction sets.
+// With libm's, the README's rdyn also takes 9% more CPU time, though the whole pipeline shows no difference.
 #pragma once
 
 #include <bit>

@@ -43,7 +43,8 @@ NumberList read_plain(const char* p, double* values, int most) {
 
 #if defined(__x86_64__)
 // Lists are checked and gathered a number at a time, 32 bytes a load, with no branch on a sign or a length. They are
-// then converted four at a time. Anything rare goes to fast_float.
+// then converted four at a time. Anything rare goes to fast_float. With fast_float alone the README's rdyn takes 21%
+// more CPU time, and the whole pipeline, which is mostly IK and plotting, about 2% more.
 #define RKIT_WIDE __attribute__((target("avx2,bmi,bmi2,fma"), flatten))
 
 constexpr unsigned kMostDecimals = 22;  // Powers of ten up to here are exact doubles.
