@@ -2,7 +2,7 @@
 # Builds rkit and measures it beside its peers, which micromamba installs from conda-forge, or beside another revision.
 # --help lists the names.
 #
-#   tests/bench/run.sh [--quick] [--against REVISION|FOLDER] [NAME...]
+#   tests/bench/run.sh [--quick] [--against REVISION|FOLDER | --figures] [NAME...]
 set -euo pipefail
 root=$(dirname "$0")/../..
 

@@ -34,7 +34,7 @@ def measure(bench, robot, method, goal=None):
         return time
 
     peer = Peer("KDL LMA", kdl_seconds, goal) if goal else None
-    bench.speed(what, rik, count, "poses", peer, repeats=2 if peer and not bench.other else 7, allow=1)
+    bench.speed(what, rik, count, "poses", peer, allow=1)
     solved = output(rik, allow=1).count('"ik"') / count
     bench.claim(f"{what}, solved", Goal(100 * solved, ">=", 99.9, "%"), beside=f"KDL {shares[0]:.1%}" if shares else "")
 

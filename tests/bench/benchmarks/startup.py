@@ -9,7 +9,8 @@ from table import Goal
 
 
 def run(bench):
+    times = []
     for name, model in {"built-in UR5e": ["-m", "ur5e"], "UR5 from its URDF": UR5.options}.items():
         command = ["rdyn", *model, "--q", "0,-90deg,90deg,-90deg,-90deg,0"]
-        time = bench.measure(f"quick rdyn, {name}", partial(seconds, command), milliseconds, repeats=200)
-        bench.claim(f"quick rdyn, {name}", Goal(time * 1e3, "<=", 5, " ms"))
+        times.append(bench.measure(f"quick rdyn, {name}", partial(seconds, command), milliseconds, repeats=200))
+    bench.claim("the slower start", Goal(max(times) * 1e3, "<=", 5, " ms"))
