@@ -121,6 +121,14 @@ void OutputFile::commit() {
 
 bool OutputFile::is_terminal() const { return ::isatty(descriptor_) != 0; }
 
+bool OutputFile::feeds(const std::string& path) const {
+  struct stat output {};
+  struct stat input {};
+  if (::fstat(descriptor_, &output) != 0 || !S_ISREG(output.st_mode)) return false;
+  if ((path == "-" ? ::fstat(STDIN_FILENO, &input) : ::stat(path.c_str(), &input)) != 0) return false;
+  return input.st_dev == output.st_dev && input.st_ino == output.st_ino && input.st_size > 0;
+}
+
 void enlarge_pipe(int descriptor) { ::fcntl(descriptor, F_SETPIPE_SZ, 1 << 20); }
 
 }  // namespace rkit

@@ -20,6 +20,8 @@ class OutputFile {
   /// Whether nothing shows until `commit`.
   bool is_staged() const { return !target_.empty(); }
   bool is_terminal() const;
+  /// Whether what is written here would be read again from `path`, which is "-" for standard input.
+  bool feeds(const std::string& path) const;
   const std::string& name() const { return name_; }
 
  private:

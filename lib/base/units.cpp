@@ -75,32 +75,64 @@ std::optional<double> unit_factor(std::string_view name, std::string_view wanted
   return unit ? std::optional(unit->times / unit->over) : std::nullopt;
 }
 
-double parse_quantity(std::string_view text, std::string_view wanted) {
+Quantity read_quantity(std::string_view text, std::string_view wanted) {
   std::string_view rest = trim(text);
   std::optional<double> value = take_product(rest);
   rest = trim(rest);
   if (value && !rest.empty()) {
     const std::optional<Unit> unit = find_unit(rest, wanted);
-    if (!unit && unit_factor(rest)) {
-      fatal("\"{}\" has the wrong unit: {} is needed", excerpt(text),
-            wanted.empty() ? "a plain number" : "a value in " + join(split(wanted, '|'), " or "));
-    }
-    value = unit ? std::optional(*value / unit->over * unit->times) : std::nullopt;
+    if (!unit) return {.si = std::nullopt, .wrong_unit = unit_factor(rest).has_value()};
+    value = *value / unit->over * unit->times;
   }
-  if (!value || !std::isfinite(*value)) fatal("\"{}\" is not a number", excerpt(text));
-  return *value;
+  if (!value || !std::isfinite(*value)) return {};
+  return {.si = value};
+}
+
+std::string describe_wanted(std::string_view wanted) {
+  return wanted.empty() ? "a plain number" : "a value in " + join(split(wanted, '|'), " or ");
+}
+
+double parse_quantity(std::string_view text, std::string_view wanted) {
+  const Quantity quantity = read_quantity(text, wanted);
+  if (quantity.wrong_unit) fatal("\"{}\" has the wrong unit: {} is needed", excerpt(text), describe_wanted(wanted));
+  if (!quantity.si) fatal("\"{}\" is not a number", excerpt(text));
+  return *quantity.si;
+}
+
+std::vector<std::string> split_quantities(std::string_view text) {
+  text = trim(text);
+  if (text.size() >= 2 && text.front() == '[' && text.back() == ']') text = text.substr(1, text.size() - 2);
+  const std::vector<std::string_view> spaced = words(text);
+  const bool is_one_with_unit = spaced.size() > 1 && unit_factor(spaced[1]);
+  if (text.find(',') != std::string_view::npos || spaced.size() <= 1 || is_one_with_unit) return split(text, ',');
+  return {spaced.begin(), spaced.end()};
 }
 
 std::vector<double> parse_quantities(std::string_view text, std::string_view wanted) {
-  text = trim(text);
-  if (text.size() >= 2 && text.front() == '[' && text.back() == ']') text = text.substr(1, text.size() - 2);
   std::vector<double> values;
-  if (text.find(',') == std::string_view::npos && words(text).size() > 1 && !unit_factor(words(text)[1])) {
-    for (const std::string_view word : words(text)) values.push_back(parse_quantity(word, wanted));
-  } else {
-    for (const std::string& piece : split(text, ',')) values.push_back(parse_quantity(piece, wanted));
-  }
+  for (const std::string& piece : split_quantities(text)) values.push_back(parse_quantity(piece, wanted));
   return values;
+}
+
+DisplayUnits::DisplayUnits(std::string_view list) {
+  for (const std::string& name : split(list, ',')) {
+    const bool is_angle = find_unit(name, "rad") && name.find('/') == std::string::npos;
+    if (!is_angle && !find_unit(name, "m")) {
+      fatal("\"{}\" is not a unit of angle or length, such as deg or mm", excerpt(name));
+    }
+    std::string& chosen = is_angle ? angle_ : length_;
+    if (!chosen.empty()) fatal("{} and {} measure the same; keep one", chosen, name);
+    chosen = name;
+  }
+}
+
+ShownUnit DisplayUnits::shown(std::string_view si) const {
+  const std::string_view head = si.substr(0, si.find('/'));
+  std::optional<Unit> unit;
+  if (head == "rad") unit = find_unit(angle_, head);
+  if (head == "m") unit = find_unit(length_, head);
+  if (!unit || has_two_units(si)) return {std::string(si)};
+  return {fmt::format("{}{}", unit->name, si.substr(head.size())), unit->times, unit->over};
 }
 
 }  // namespace rkit

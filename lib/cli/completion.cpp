@@ -23,16 +23,16 @@ struct OptionWord {
   std::size_t value_at = std::string::npos;
 
   bool has_value() const { return option != nullptr && value_at != std::string::npos; }
-  bool awaits_value() const { return option != nullptr && !has_value() && !option->placeholder.empty(); }
+  bool awaits_value() const { return option != nullptr && !has_value() && option->takes_value(); }
 };
 
-OptionWord as_option(std::string_view word, const Interface& io) {
+OptionWord as_option(std::string_view word, const CommonOptions& table) {
   const std::size_t equals = word.find('=');
-  for (const Option& option : io.options()) {
-    if (word.starts_with("--") && word.substr(2, equals - 2) == option.name)
-      return {&option, equals == std::string::npos ? equals : equals + 1};
-    if (word.size() > 1 && word[0] == '-' && word[1] == option.letter)
-      return {&option, word.size() > 2 ? 2 : std::string::npos};
+  for (const Option* option : table.options()) {
+    if (word.starts_with("--") && word.substr(2, equals - 2) == option->name())
+      return {option, equals == std::string::npos ? equals : equals + 1};
+    if (word.size() > 1 && word[0] == '-' && word[1] == option->about().letter)
+      return {option, word.size() > 2 ? 2 : std::string::npos};
   }
   return {};
 }
@@ -45,18 +45,20 @@ struct Context {
   std::string model;
 };
 
-Context read_context(const Names& line, std::size_t cursor, const Interface& io) {
+Context read_context(const Names& line, std::size_t cursor, const CommonOptions& table) {
+  const auto* model_options = dynamic_cast<const ModelOptions*>(&table);
   Context context;
   if (const char* fallback = std::getenv("RKIT_MODEL")) context.model = fallback;
   for (std::size_t i = 0; i < line.size() && !context.only_files; ++i) {
     if (i == cursor) continue;
     context.only_files = i < cursor && line[i] == "--";
-    context.no_mimic |= line[i] == "--no-mimic";
-    const OptionWord word = as_option(line[i], io);
-    if (word.has_value() && word.option->name == "model") context.model = line[i].substr(word.value_at);
+    const OptionWord word = as_option(line[i], table);
+    const bool is_model = model_options != nullptr && word.option == &model_options->model;
+    context.no_mimic |= model_options != nullptr && word.option == &model_options->no_mimic;
+    if (word.has_value() && is_model) context.model = line[i].substr(word.value_at);
     if (!word.awaits_value() || ++i == line.size()) continue;
     if (i == cursor) context.awaiting = word.option;
-    if (word.option->name == "model") context.model = line[i];
+    if (is_model) context.model = line[i];
   }
   // No shell has expanded the words yet.
   if (const char* home = std::getenv("HOME"); home != nullptr && context.model.starts_with("~/"))
@@ -85,28 +87,27 @@ Names names_in_model(const Context& context, Pick pick) {
   }
 }
 
-Names field_names(const Interface& io) {
+Names field_names(const CommonOptions& table) {
   Names names;
-  for (const Output& output : io.outputs()) names.emplace_back(output.field.name);
-  for (const Input& input : io.inputs()) {
+  for (const Field& output : table.outputs()) names.emplace_back(output.name);
+  for (const FieldOption& input : table.inputs()) {
     if (index_of(names, input.field.name) < 0) names.emplace_back(input.field.name);
   }
   return names;
 }
 
-Names values_of(const Option& option, const Context& context, const Interface& io) {
-  switch (option.offer) {
-    case Offer::choices: return option.choices;
+Names values_of(const Option& option, const Context& context, const CommonOptions& table) {
+  switch (option.about().offer) {
+    case Offer::choices: return option.choices();
     case Offer::models: return built_in_names();
     case Offer::frames: return names_in_model(context, &Model::frame_names);
     case Offer::joints: return names_in_model(context, &Model::joint_names);
+    case Offer::poses: return names_in_model(context, pose_names);
+    case Offer::fields: return field_names(table);
     case Offer::files:
     case Offer::nothing: break;
   }
-  if (option.name == "only") return field_names(io);
-  const bool takes_pose =
-      option.group == Group::field && option.name.starts_with('q') && !option.name.starts_with("quat");
-  return takes_pose ? names_in_model(context, pose_names) : Names{};
+  return {};
 }
 
 std::string answer(std::string_view typed, bool files, const std::vector<Entry>& candidates) {
@@ -120,24 +121,28 @@ std::string answer(std::string_view typed, bool files, const std::vector<Entry>&
   return text;
 }
 
-std::string complete_value(const std::string& typed, OptionWord word, const Context& context, const Interface& io) {
+std::string complete_value(const std::string& typed, OptionWord word, const Context& context,
+                           const CommonOptions& table) {
   const Option& option = *word.option;
-  const bool files = option.offer == Offer::files || option.offer == Offer::models || option.placeholder == "FILE";
-  const bool is_list = option.repeats || option.placeholder.find(',') != std::string::npos;
+  const About& about = option.about();
+  const bool files = about.offer == Offer::files || about.offer == Offer::models;
+  const bool is_list = option.repeats() || about.placeholder.find(',') != std::string::npos;
   const std::size_t comma = is_list && !files ? typed.rfind(',') : std::string::npos;
   const std::string lead = typed.substr(0, comma == std::string::npos ? word.value_at : comma + 1);
   const Names listed = split(lead.substr(word.value_at), ',');
-  const char* tail = option.placeholder.find('=') == std::string::npos ? "" : "=";
+  const char* tail = about.placeholder.find('=') == std::string::npos ? "" : "=";
   std::vector<Entry> candidates;
-  for (const std::string& name : values_of(option, context, io)) {
+  for (const std::string& name : values_of(option, context, table)) {
     if (index_of(listed, name) < 0) candidates.push_back({fmt::format("{}{}{}", lead, name, tail), {}});
   }
   return answer(typed, files, candidates);
 }
 
-std::string complete_option(std::string_view typed, const Interface& io) {
+std::string complete_option(std::string_view typed, const CommonOptions& table) {
   std::vector<Entry> candidates = built_in_flags();
-  for (const Option& option : io.options()) candidates.push_back({"--" + option.name, option.help});
+  for (const Option* option : table.options()) {
+    if (option->about().use == Use::listed) candidates.push_back({"--" + option->name(), option->about().help});
+  }
   return answer(typed, false, candidates);
 }
 
@@ -162,13 +167,13 @@ std::string completions(const Tool& tool, std::vector<std::string> request) {
     if (each.name == request.front()) verb = &each;
     if (cursor == 0 && !each.name.empty()) verbs.push_back({std::string(each.name), std::string(each.summary)});
   }
-  Interface io;
-  const std::unique_ptr<Verb> declared = verb->make(io);
-  const Context context = read_context(request, cursor, io);
-  if (context.awaiting != nullptr) return complete_value(typed, {context.awaiting, 0}, context, io);
+  const std::unique_ptr<CommonOptions> table_of_verb = verb->binder.make_options();
+  const CommonOptions& table = *table_of_verb;
+  const Context context = read_context(request, cursor, table);
+  if (context.awaiting != nullptr) return complete_value(typed, {context.awaiting, 0}, context, table);
   if (!context.only_files && typed.starts_with('-')) {
-    const OptionWord word = as_option(typed, io);
-    return word.has_value() ? complete_value(typed, word, context, io) : complete_option(typed, io);
+    const OptionWord word = as_option(typed, table);
+    return word.has_value() ? complete_value(typed, word, context, table) : complete_option(typed, table);
   }
   // A folder's files would bury the verbs, so they wait until no verb matches.
   const bool is_verb =

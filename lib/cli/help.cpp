@@ -40,14 +40,14 @@ void add_field(Section& section, const Field& field, std::string_view note = {})
 }
 
 // The example is one of the verb's own fields, if possible one that shows how '_' becomes '-'.
-std::string reads_title(const Interface& io) {
-  const auto& inputs = io.inputs();
-  const auto is_compound = [](const Input& input) { return input.field.name.find('_') != std::string_view::npos; };
+std::string reads_title(const CommonOptions& table) {
+  const auto& inputs = table.inputs();
+  const auto is_compound = [](const FieldOption& input) {
+    return input.field.name.find('_') != std::string_view::npos;
+  };
   const auto found = std::find_if(inputs.begin(), inputs.end(), is_compound);
   if (found == inputs.end()) return "Reads (each field is also an option)";
-  std::string option(found->field.name);
-  std::replace(option.begin(), option.end(), '_', '-');
-  return fmt::format("Reads (each field is also an option: --{} gives {})", option, found->field.name);
+  return fmt::format("Reads (each field is also an option: --{} gives {})", found->name(), found->field.name);
 }
 
 std::string render(const Section& section) {
@@ -76,13 +76,14 @@ std::vector<Entry> built_in_flags() {
           {"--version", "show the version"}};
 }
 
-Section option_section(std::string title, const Interface& io, Group group) {
+Section option_section(std::string title, const CommonOptions& table, Group group) {
   Section section{std::move(title), {}};
-  for (const Option& option : io.options()) {
-    if (option.group != group) continue;
-    std::string term = option.letter != 0 ? fmt::format("-{}, --{}", option.letter, option.name) : "--" + option.name;
-    if (!option.placeholder.empty()) term += " " + option.placeholder;
-    section.entries.push_back({term, option.help});
+  for (const Option* option : table.options()) {
+    const About& about = option->about();
+    if (about.group != group || about.use != Use::listed) continue;
+    std::string term = about.letter != 0 ? fmt::format("-{}, --{}", about.letter, about.name) : "--" + about.name;
+    if (option->takes_value()) term += fmt::format(" {}", about.placeholder);
+    section.entries.push_back({term, about.help});
   }
   if (group == Group::common) {
     for (const Entry& flag : built_in_flags())
@@ -91,31 +92,32 @@ Section option_section(std::string title, const Interface& io, Group group) {
   return section;
 }
 
-std::vector<Section> verb_sections(const Interface& io) {
-  Section reads{reads_title(io), {}};
-  for (const Need need : {Need::main, Need::required, Need::optional}) {
-    Need last = Need::optional;
-    for (const Input& input : io.inputs()) {
+std::vector<Section> verb_sections(const CommonOptions& table) {
+  Section reads{reads_title(table), {}};
+  using NeedNote = std::pair<Need, std::string_view>;
+  for (const auto& [need, note] :
+       {NeedNote{Need::main, "main field"}, NeedNote{Need::required, "required"}, NeedNote{Need::optional, ""}}) {
+    Need last = Need::optional;  // Another spelling goes where the field before it does.
+    for (const FieldOption& input : table.inputs()) {
       if (!input.field.meaning.empty()) last = input.need;
-      if (last == need)
-        add_field(reads, input.field, need == Need::main ? "main field" : need == Need::required ? "required" : "");
+      if (last == need && !input.field.is(kChosen)) add_field(reads, input.field, note);
     }
   }
-  std::stable_partition(reads.entries.begin(), reads.entries.end(), [](const Entry& e) { return e.term != "episode"; });
+  std::stable_partition(reads.entries.begin(), reads.entries.end(),
+                        [](const Entry& entry) { return entry.term != field::episode.name; });
   Section writes{"Writes", {}};
-  for (const Output& output : io.outputs()) add_field(writes, output.field);
-  return {reads, writes, option_section("Options", io, Group::verb)};
+  for (const Field& output : table.outputs()) add_field(writes, output);
+  return {reads, writes, option_section("Options", table, Group::verb)};
 }
 
 std::string usage_line(const Tool& tool, const VerbInfo& verb) {
   const bool is_default = &verb == &tool.verbs.front();
-  const std::string name = verb.name.empty() ? ""
-                           : is_default      ? fmt::format(" [{}]", verb.name)
-                                             : fmt::format(" {}", verb.name);
+  std::string name;
+  if (!verb.name.empty()) name = is_default ? fmt::format(" [{}]", verb.name) : fmt::format(" {}", verb.name);
   return fmt::format("{}{} [OPTIONS]{}", tool.name, name, verb.kind == Kind::source ? "" : " [FILE...]");
 }
 
-std::string help_text(const Tool& tool, const VerbInfo& verb, const Interface& io, bool named) {
+std::string help_text(const Tool& tool, const VerbInfo& verb, const CommonOptions& table, bool named) {
   std::string text;
   if (!named && !verb.name.empty()) {
     Section verbs{fmt::format("Verbs (`{} VERB --help` explains each)", tool.name), {}};
@@ -125,10 +127,10 @@ std::string help_text(const Tool& tool, const VerbInfo& verb, const Interface& i
   }
   text += fmt::format("Usage: {}\n\n", usage_line(tool, verb));
   text += wrap("", fmt::format("{}. {} {}", verb.summary, verb.details, describe(verb.kind)), 0);
-  for (const Section& section : verb_sections(io)) text += render(section);
-  text += render(option_section("Simulation options", io, Group::simulation));
-  text += render(option_section("Model options", io, Group::model));
-  text += render(option_section("Common options", io, Group::common));
+  for (const Section& section : verb_sections(table)) text += render(section);
+  text += render(option_section("Simulation options", table, Group::simulation));
+  text += render(option_section("Model options", table, Group::model));
+  text += render(option_section("Common options", table, Group::common));
   text += "\nExamples:\n";
   for (const Example& example : verb.examples) text += fmt::format("  # {}\n  {}\n", example.purpose, example.command);
   return text;

@@ -18,14 +18,14 @@ struct Section {
 };
 
 /// What a verb reads and writes, and its own options.
-std::vector<Section> verb_sections(const Interface& io);
-Section option_section(std::string title, const Interface& io, Group group);
+std::vector<Section> verb_sections(const CommonOptions& table);
+Section option_section(std::string title, const CommonOptions& table, Group group);
 /// The flags that every tool answers without running a verb.
 std::vector<Entry> built_in_flags();
 std::string usage_line(const Tool& tool, const VerbInfo& verb);
 std::string_view describe(Kind kind);
 
 /// `named` says that the user asked about this verb, not about the tool.
-std::string help_text(const Tool& tool, const VerbInfo& verb, const Interface& io, bool named);
+std::string help_text(const Tool& tool, const VerbInfo& verb, const CommonOptions& table, bool named);
 
 }  // namespace rkit

@@ -76,8 +76,8 @@ struct SharedOptions {
   std::vector<Entry> entries = {};
 
   /// Says whether the verb has any.
-  bool collect(const Interface& io) {
-    const Section section = option_section({}, io, group);
+  bool collect(const CommonOptions& table) {
+    const Section section = option_section({}, table, group);
     for (const Entry& entry : section.entries) {
       const auto same = [&](const Entry& known) { return known.term == entry.term && known.text == entry.text; };
       if (std::none_of(entries.begin(), entries.end(), same)) entries.push_back(entry);
@@ -87,11 +87,16 @@ struct SharedOptions {
 };
 
 std::string verb_part(const Tool& tool, const VerbInfo& verb, std::span<SharedOptions> shared) {
-  Interface io;
-  const std::unique_ptr<Verb> declared = verb.make(io);
-  std::vector<std::string> groups;
+  const std::unique_ptr<CommonOptions> table_of_verb = verb.binder.make_options();
+  const CommonOptions& table = *table_of_verb;
+  std::vector<std::string> groups, idle;
   for (SharedOptions& options : shared) {
-    if (options.collect(io)) groups.push_back(options.name);
+    if (!options.collect(table)) continue;
+    groups.push_back(options.name);
+    for (const Option* option : table.options()) {
+      if (option->about().group == options.group && option->about().use == Use::idle)
+        idle.push_back("--" + option->name());
+    }
   }
   const std::string last = groups.back();  // Every verb has the common options.
   groups.pop_back();
@@ -99,7 +104,8 @@ std::string verb_part(const Tool& tool, const VerbInfo& verb, std::span<SharedOp
   text += prose(fmt::format("{}. {}", verb.summary, verb.details)) + ".PP\n";
   text += prose(fmt::format("{} It takes the {}{}{} options below.", describe(verb.kind), join(groups),
                             groups.empty() ? "" : " and ", last));
-  for (const Section& section : verb_sections(io)) text += subsection(section);
+  if (!idle.empty()) text += prose(fmt::format("Of those, it has no use for {}.", join(idle)));
+  for (const Section& section : verb_sections(table)) text += subsection(section);
   return text + examples(verb);
 }
 

@@ -6,7 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "verb/verb.hpp"
+#include "fields/loaded_model.hpp"
+#include "run/verb.hpp"
 
 namespace rkit {
 
@@ -18,19 +19,30 @@ struct Example {
   std::string_view command;
 };
 
+/// How a verb is made: first its table of options, and from that, once it is parsed, the verb.
+struct Binder {
+  std::unique_ptr<CommonOptions> (*make_options)();
+  std::unique_ptr<Verb> (*bind)(const CommonOptions& options, const LoadedModel& robot, Schema& schema);
+};
+
+/// For a verb whose constructor takes (const Options&, const LoadedModel&, Schema&). All three outlive it. The model
+/// is loaded if Options derives from ModelOptions.
+template <class Options, class V>
+Binder binder() {
+  return {[]() -> std::unique_ptr<CommonOptions> { return std::make_unique<Options>(); },
+          [](const CommonOptions& options, const LoadedModel& robot, Schema& schema) -> std::unique_ptr<Verb> {
+            return std::make_unique<V>(static_cast<const Options&>(options), robot, schema);
+          }};
+}
+
 struct VerbInfo {
   std::string_view name;  ///< Empty in a tool that has no verbs.
   Kind kind;
   std::string_view summary;
   std::string_view details;
   std::vector<Example> examples;
-  std::unique_ptr<Verb> (*make)(Interface&);
+  Binder binder;
 };
-
-template <class V>
-std::unique_ptr<Verb> make_verb(Interface& io) {
-  return std::make_unique<V>(io);
-}
 
 struct Tool {
   std::string_view name;

@@ -5,12 +5,14 @@
 namespace rkit {
 namespace {
 
-// How far a joint moves between two knots. A plan may give a continuous joint on any turn, so the move is the one
-// nearest to what the plan's speeds would cover.
-double move_between(const Joint& joint, double from, double to, double covered) {
-  const double move = to - from;
-  if (!joint.continuous() || std::abs(move - covered) <= kPi) return move;
-  return move - kTurn * std::round((move - covered) / kTurn);
+// The whole turns in a joint's move between two knots that the plan's speeds do not account for. A plan may give a
+// continuous joint on any turn.
+double seam_between(const Model& model, int j, const PlanKnot& before, const PlanKnot& after) {
+  const Reference &from = before.reference, &to = after.reference;
+  const double covered = (after.t - before.t) * (from.dq[j] + to.dq[j]) / 2;
+  const double excess = to.q[j] - from.q[j] - covered;
+  if (!model.joints[j].continuous() || std::abs(excess) <= kPi) return 0;
+  return kTurn * std::round(excess / kTurn);
 }
 
 // The reference `elapsed` after a knot: a cubic for the motion, and a line for the torque.
@@ -19,7 +21,7 @@ void interpolate(const Model& model, const PlanKnot& knot, double elapsed, Refer
   const double interval = knot.next->t - knot.t;
   const double s = std::min(elapsed / interval, 1.0), r = 1 - s;
   for (int j = 0; j < model.size(); ++j) {
-    const double move = move_between(model.joints[j], from.q[j], to.q[j], interval * (from.dq[j] + to.dq[j]) / 2);
+    const double move = to.q[j] - from.q[j] - seam_between(model, j, knot, *knot.next);
     at.q[j] = from.q[j] + s * s * (3 - 2 * s) * move + interval * s * r * (r * from.dq[j] - s * to.dq[j]);
     at.dq[j] = 6 * s * r / interval * move + r * (1 - 3 * s) * from.dq[j] + s * (3 * s - 2) * to.dq[j];
     at.tau[j] = r * from.tau[j] + s * to.tau[j];
@@ -28,13 +30,19 @@ void interpolate(const Model& model, const PlanKnot& knot, double elapsed, Refer
 
 }  // namespace
 
+void unwrap_knot(const Model& model, const PlanKnot& before, PlanKnot& knot) {
+  for (int j = 0; j < model.size(); ++j) knot.reference.q[j] -= seam_between(model, j, before, knot);
+}
+
 std::optional<Failure> TrackingDesign::prepend(const Point& point, double last_interval, PlanKnot& knot) {
   if (auto why = plant.make_weights(point.Q, point.R, weights_)) return why;
   plant.state.q.assign(point.q.begin(), point.q.end());
   plant.state.v.assign(point.dq.begin(), point.dq.end());
   plant.find_torque(point.ddq);
   knot.t = point.t;
-  knot.reference = {.q = plant.state.q, .dq = plant.state.v, .tau = plant.tau};
+  knot.reference.q = plant.state.q;
+  knot.reference.dq = plant.state.v;
+  knot.reference.tau = plant.tau;
   knot.next = earliest_;
   if (auto why = plant.linearize(at_end() ? last_interval : earliest_->t - point.t, system_)) return why;
   if (at_end()) {

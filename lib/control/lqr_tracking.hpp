@@ -19,6 +19,10 @@ struct PlanKnot {
   std::vector<double> holding_tau;  ///< Of the last knot: the torque that keeps the robot still there.
 };
 
+/// Adds whole turns to the knot's continuous joints, to bring each nearest to where the plan's speeds take it from
+/// the knot before.
+void unwrap_knot(const Model& model, const PlanKnot& before, PlanKnot& knot);
+
 /// The Riccati recursion, which goes from the end of a plan back to its start.
 class TrackingDesign {
  public:

@@ -1,6 +1,7 @@
 // The command streamer: it spreads a policy's slow commands over ticks, and keeps them safe.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 
@@ -12,6 +13,9 @@ struct StreamSettings {
   long ticks = 10;
   double tick = 0.01, alpha = 0.4, max_step = 0.0025;
   Vec3 low{-kUnlimited, -kUnlimited, -kUnlimited}, high{kUnlimited, kUnlimited, kUnlimited};
+
+  /// The ticks in which the filter's tail shrinks to 1e-9 of its size.
+  double ticks_to_settle() const { return alpha > 0 ? std::log(1e-9) / std::log(alpha) : 0; }
 };
 
 class Streamer {

@@ -24,6 +24,7 @@ void Framer::start(char c) {
   depth_ = 1;
   opener_ = c;
   first_line_ = true;
+  if (c == ']') in_array_ = false;
   switch (c) {
     case '{': state_ = State::nested; break;
     case '[': state_ = State::bracket; break;
@@ -34,12 +35,29 @@ void Framer::start(char c) {
   }
 }
 
-bool Framer::ends_nested(char c) {
-  state_ = c == '"' ? State::string : c == '\n' ? State::new_line : State::nested;
-  first_line_ &= c != '\n';
-  depth_ += static_cast<int>(c == opener_) - static_cast<int>(c == opener_ + 2);  // In ASCII, '[' + 2 is ']'.
+void Framer::take_nested(char c) {
+  state_ = State::nested;
+  if (c == '"') state_ = State::string;
+  if (c == '\n') {
+    state_ = State::new_line;
+    first_line_ = false;
+  }
+  const char closer = opener_ == '{' ? '}' : ']';
+  if (c == opener_) ++depth_;
+  if (c == closer) --depth_;
   if (depth_ == 0) state_ = opener_ == '{' ? State::trailer : State::line;
-  return false;
+}
+
+void Framer::take_in_string(char c) {
+  if (c == '\n') {
+    take_nested(c);
+  } else if (state_ == State::escape) {
+    state_ = State::string;
+  } else if (c == '\\') {
+    state_ = State::escape;
+  } else if (c == '"') {
+    state_ = State::nested;
+  }
 }
 
 // Takes one byte, unless the record ends before it.
@@ -58,14 +76,22 @@ bool Framer::ends_before(char c) {
       if (c == '{' || is_space(c)) return false;
       break;
     case State::bracket:
-      if (c == '{' || c == ']') start(c);
-      return c != '{' && c != ']' && !is_space(c) && ends_nested(c);
-    case State::new_line: return c == '{' || (c == '[' && opener_ == '[') || ends_nested(c);
-    case State::nested: return ends_nested(c);
+      if (c == '{' || c == ']') {
+        in_array_ = true;
+        start(c);
+      } else if (!is_space(c)) {
+        take_nested(c);
+      }
+      return false;
+    case State::new_line:
+      if (c == '{' || (c == '[' && opener_ == '[')) return true;
+      take_nested(c);
+      return false;
+    case State::nested: take_nested(c); return false;
     case State::string:
     case State::escape:
-      if (c == '\n') return first_line_ || ends_nested(c);
-      state_ = state_ == State::escape ? State::string : c == '\\' ? State::escape : c == '"' ? State::nested : state_;
+      if (c == '\n' && first_line_) return true;
+      take_in_string(c);
       return false;
     case State::trailer:
       if (c == '\n' || c == ',' || c == ']' || c == '{' || c == '#') return true;
@@ -74,14 +100,22 @@ bool Framer::ends_before(char c) {
     case State::line: break;
   }
   state_ = State::line;
+  if (c == ']') in_array_ = false;
   return c == '\n' || c == '\r';
+}
+
+bool Framer::array_is_cut() const {
+  if (state_ == State::bracket) return true;
+  return in_array_ &&
+         (state_ == State::between || state_ == State::comma || state_ == State::trailer || state_ == State::comment);
 }
 
 std::optional<Extent> Framer::next(std::string_view text, bool final) {
   bool ended = false;
   for (; at_ < text.size(); ++at_) {
     while (state_ == State::nested && at_ + 8 < text.size() && only_numbers(&text[at_])) at_ += 8;
-    if ((ended = ends_before(text[at_]))) break;
+    ended = ends_before(text[at_]);
+    if (ended) break;
   }
   if (!ended && !final) return std::nullopt;
   const State state = std::exchange(state_, State::between);
@@ -89,7 +123,7 @@ std::optional<Extent> Framer::next(std::string_view text, bool final) {
     return std::nullopt;
   }
   const Extent extent{begin_, at_};
-  at_ += ended && state == State::trailer && text[at_] == ',';
+  if (ended && state == State::trailer && text[at_] == ',') ++at_;
   return extent;
 }
 

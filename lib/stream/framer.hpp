@@ -28,6 +28,11 @@ class Framer {
   std::size_t settled() const { return state_ == State::between ? at_ : begin_; }
   std::size_t position() const { return at_; }
 
+  /// Whether a top-level array of objects is open.
+  bool in_array() const { return in_array_; }
+  /// Whether, if no more text comes, such an array is cut off between its records.
+  bool array_is_cut() const;
+
   /// The first `count` bytes were removed from the text.
   void forget(std::size_t count);
 
@@ -48,13 +53,15 @@ class Framer {
 
   void start(char c);
   bool ends_before(char c);
-  bool ends_nested(char c);
+  void take_nested(char c);
+  void take_in_string(char c);
 
   State state_ = State::between;
   std::size_t at_, begin_;
   long depth_ = 0;
   char opener_ = '{';
   bool first_line_ = true;
+  bool in_array_ = false;
 };
 
 /// Where the next record's search starts after an object that ends at `p`; null if other text sticks to the object.

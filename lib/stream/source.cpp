@@ -1,153 +1,43 @@
 #include "stream/source.hpp"
 
-#include <poll.h>
-#include <sys/eventfd.h>
-#include <unistd.h>
-
-#include <array>
-#include <cerrno>
-#include <cstring>
-
-#include "base/error.hpp"
 #include "base/limits.hpp"
-#include "base/output_file.hpp"
-#include "stream/tidy.hpp"
 
 namespace rkit {
+
+void Chunk::hold_failure(Origin origin) {
+  text = "{}\n";
+  first_line = 0;
+  origins = {std::move(origin)};
+}
+
+bool RowSource::next(Chunk& chunk) {
+  if (trouble_) std::rethrow_exception(trouble_);
+  chunk.text.clear();
+  chunk.first_line = 0;
+  chunk.origins.clear();
+  try {
+    do {
+      Origin origin;
+      if (!next_row(chunk.text, origin)) break;
+      chunk.text += '\n';
+      chunk.origins.push_back(std::move(origin));
+    } while (chunk.text.size() < kChunkBytes && row_is_ready());
+  } catch (const Fatal&) {
+    if (chunk.origins.empty()) throw;
+    trouble_ = std::current_exception();
+  }
+  chunk.text.seal();
+  return !chunk.origins.empty();
+}
+
+Failure record_too_large() {
+  return failure(Code::too_large, "the record is over the limit of {} MiB", kMaxRecordBytes >> 20);
+}
 
 long count_lines(std::string_view text) {
   long count = 0;
   for (std::size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1)) ++count;
   return count;
-}
-
-FileSource::FileSource(std::vector<std::string> paths) : paths_(std::move(paths)) {
-  names_.reserve(paths_.size());  // Chunks point at the names.
-  for (const std::string& path : paths_) {
-    if (path != "-" && ::access(path.c_str(), R_OK) != 0) fatal_errno("read", path);
-  }
-}
-
-FileSource::~FileSource() {
-  if (cancel_event_ >= 0) ::close(cancel_event_);
-}
-
-void FileSource::allow_cancel() { cancel_event_ = eventfd(0, EFD_CLOEXEC); }
-
-void FileSource::cancel() {
-  if (cancel_event_ >= 0) eventfd_write(cancel_event_, 1);
-}
-
-bool FileSource::open_next() {
-  if (names_.size() == paths_.size()) return false;
-  file_.emplace(paths_[names_.size()]);
-  names_.push_back(file_->name());
-  enlarge_pipe(file_->descriptor());
-  line_ = 1;
-  first_record_ = true;
-  return true;
-}
-
-bool FileSource::read_more(Text& text) {
-  if (!file_) return false;
-  if (cancel_event_ >= 0) {
-    std::array<pollfd, 2> events{{{file_->descriptor(), POLLIN, 0}, {cancel_event_, POLLIN, 0}}};
-    while (::poll(events.data(), events.size(), -1) < 0 && errno == EINTR) {
-    }
-    if (events[1].revents != 0) {
-      paths_.resize(names_.size());
-      file_.reset();
-    }
-  }
-  if (file_ && !file_->read(text, kChunkBytes)) file_.reset();
-  return file_.has_value();
-}
-
-// The bytes at the front of `text` that hold only whole records. A '{' in column one spares framing all before it.
-std::size_t FileSource::whole_records(const Text& text, std::size_t old_size) {
-  for (std::size_t end = text.size(); end > old_size;) {
-    const auto* newline = static_cast<const char*>(memrchr(text.data() + old_size, '\n', end - old_size));
-    if (newline == nullptr) break;
-    end = static_cast<std::size_t>(newline - text.data());
-    if (end + 1 < text.size() && newline[1] == '{') {
-      framer_ = Framer(end + 1);
-      break;
-    }
-  }
-  while (framer_.next(text.view(), false)) {
-  }
-  return framer_.settled();
-}
-
-void FileSource::refuse_csv(const Text& text, bool final) {
-  const std::optional<Extent> first = Framer().next(text.view(), final);
-  if (!first) return;
-  first_record_ = false;
-  if (is_csv_header(text.view().substr(first->begin, first->end - first->begin))) {
-    fatal("{}:{}: this is the header of a CSV file, not a record; `rconv from-csv` turns such a file into records",
-          names_.back(), line_ + count_lines(text.view().substr(0, first->begin)));
-  }
-}
-
-// Reads to the end of a record that is too large to keep.
-void FileSource::skip_oversized(Chunk& chunk) {
-  chunk.oversized = true;
-  first_record_ = false;
-  line_ += count_lines(chunk.text.view());
-  framer_.forget(chunk.text.size());
-  chunk.text.shrink(1024);
-  for (bool more = true; more;) {
-    rest_.clear();
-    more = read_more(rest_);
-    const bool ended = framer_.next(rest_.view(), !more).has_value();
-    const std::size_t used = framer_.position();
-    line_ += count_lines(rest_.view().substr(0, used));
-    framer_.forget(used);
-    rest_ = std::string(rest_.view().substr(used));
-    if (ended) return;
-  }
-}
-
-bool FileSource::next(Chunk& chunk) {
-  Text& text = chunk.text;
-  for (text.clear(); text.empty();) {
-    if (!file_ && rest_.empty() && !open_next()) return false;
-    text = rest_.view();
-    rest_.clear();
-    chunk.file = &names_.back();
-    chunk.first_line = line_;
-    chunk.oversized = false;
-    std::size_t whole = whole_records(text, text.size());
-    while (whole == 0 && file_ && text.size() <= kMaxRecordBytes) {
-      const std::size_t old_size = text.size();
-      read_more(text);
-      whole = whole_records(text, old_size);
-    }
-    if (whole == 0 && file_) {
-      skip_oversized(chunk);
-      break;
-    }
-    if (file_) {
-      rest_ = text.view().substr(whole);
-      text.shrink(whole);
-      framer_.forget(whole);
-    } else {
-      framer_ = Framer();
-    }
-    if (first_record_) refuse_csv(text, true);
-    line_ += count_lines(text.view());
-  }
-  text.seal();
-  return true;
-}
-
-bool MadeSource::next(Chunk& chunk) {
-  chunk.text.clear();
-  chunk.file = &name_;
-  chunk.first_line = line_;
-  for (; chunk.text.size() < kChunkBytes && make_(chunk.text); ++line_) chunk.text += '\n';
-  chunk.text.seal();
-  return !chunk.text.empty();
 }
 
 }  // namespace rkit

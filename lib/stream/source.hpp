@@ -1,26 +1,37 @@
-// Input in chunks of whole records, so that threads can each take one.
+// The seam between the runners and wherever records come from: chunks of whole records, one for a thread at a time.
 #pragma once
 
-#include <atomic>
 #include <cstddef>
-#include <functional>
+#include <exception>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/buffer.hpp"
-#include "base/input_file.hpp"
-#include "stream/framer.hpp"
+#include "base/error.hpp"
 
 namespace rkit {
 
 inline constexpr std::size_t kChunkBytes = std::size_t{128} << 10;
 
+/// Where a record that a source made came from.
+struct Origin {
+  const std::string* file = nullptr;  ///< It must outlive the run. Null if the record comes from no file.
+  long line = 0;
+  std::optional<Failure> failure = {};  ///< Why the record holds only what could be read, if that.
+  std::string original = {};            ///< What could not be read, for the error.
+};
+
 struct Chunk {
   Text text;  ///< Sealed.
   const std::string* file = nullptr;
   long first_line = 1;
-  bool oversized = false;  ///< `text` is only the start of one record that is over the limit.
+  /// Empty if `text` is a piece of `file`. Otherwise `text` has one record a line, and this says where each came from.
+  std::vector<Origin> origins = {};
+
+  /// Makes this a chunk of one failed record.
+  void hold_failure(Origin origin);
 };
 
 class Source {
@@ -30,52 +41,26 @@ class Source {
   /// Fills `chunk` with the whole records that have arrived, waiting until there is one. False at the end.
   virtual bool next(Chunk& chunk) = 0;
 
-  /// After this, another thread's `cancel` ends a wait in `next`.
-  virtual void allow_cancel() {}
+  /// Makes another thread's `cancel` end a wait in `next`. False if this source cannot do that.
+  virtual bool allow_cancel() { return false; }
   virtual void cancel() {}
 };
 
-/// The records of files, one file after another.
-class FileSource final : public Source {
+/// A source that makes its records one at a time, from another format or from nothing.
+class RowSource : public Source {
  public:
-  explicit FileSource(std::vector<std::string> paths);
-  FileSource(const FileSource&) = delete;
-  FileSource& operator=(const FileSource&) = delete;
-  ~FileSource() override;
-
-  bool next(Chunk& chunk) override;
-  void allow_cancel() override;
-  void cancel() override;
+  bool next(Chunk& chunk) final;
 
  private:
-  bool open_next();
-  bool read_more(Text& text);
-  std::size_t whole_records(const Text& text, std::size_t old_size);
-  void refuse_csv(const Text& text, bool final);
-  void skip_oversized(Chunk& chunk);
+  /// Appends one record as JSON on one line, and says where it came from. False at the end.
+  virtual bool next_row(Text& json, Origin& origin) = 0;
+  /// Whether `next_row` can answer without waiting. If not, the rows so far go out first.
+  virtual bool row_is_ready() { return true; }
 
-  std::vector<std::string> paths_;
-  std::vector<std::string> names_;
-  std::optional<InputFile> file_;
-  Text rest_;  // The start of a record that is not whole yet.
-  Framer framer_;
-  long line_ = 1;
-  bool first_record_ = true;
-  std::atomic<int> cancel_event_ = -1;
+  std::exception_ptr trouble_;  // It waits until the rows before it have gone out.
 };
 
-/// Records that the tool makes for itself. `make` appends one line, or returns false.
-class MadeSource final : public Source {
- public:
-  MadeSource(std::string name, std::function<bool(Text&)> make) : name_(std::move(name)), make_(std::move(make)) {}
-  bool next(Chunk& chunk) override;
-
- private:
-  std::string name_;
-  std::function<bool(Text&)> make_;
-  long line_ = 1;
-};
-
+Failure record_too_large();
 long count_lines(std::string_view text);
 
 }  // namespace rkit

@@ -119,6 +119,38 @@ class Laws(Case):
         self.near(out[1], {"q_des": [0.1], "dq_des": [1]})
         self.refused("rpd -m ur5e --hold 1", "--sim")
 
+    def test_the_error_of_a_continuous_joint_goes_the_short_way(self):
+        # The cart slides, and the pole turns without limits.
+        state, error = "-m cartpole --q-des 3.1,3.1 --q=-3.1,-3.1", [6.2, 6.2 - math.tau]
+        self.near(self.one(f"rpd {state} --kp 1 --kd 0")["tau"], error)
+        self.near(self.one(f"rmotor {state} --kp-pwm 0.1")["pwm"], [0.1 * e for e in error])
+
+    def test_only_the_steps_of_a_simulated_set_point_go_the_short_way(self):
+        self.write("wheel.urdf", urdf(link("axle", 0), link("wheel"),
+                                      joint("spin", "axle", "wheel", "continuous", "0 0 0", "0 0 1")))
+        out = self.records("rpd computed -m wheel.urdf --sim --q0 0 --step 4", [{"q_des": [20]}, {"q_des": [1.5]}])
+        self.near(out, [{"q": [20]}, {"q": [1.5 + 3 * math.tau]}], 1e-6)
+
+    def test_an_option_that_the_law_cannot_use_warns(self):
+        state = "-m reacher --q-des 1,1 --q 0,0"
+        pd = f"rpd {state} --kp 1 --kd 1"
+        for command, options in ((pd, ("--gravity 0,0,-1", "--payload 1", "--friction", "--ki 1", "--ddq-des 1",
+                                       "--no-velocity-ff", "--no-anti-windup")),
+                                 (f"{pd} --sim", ("--no-anti-windup", "--feet tool0")),
+                                 (f"rpd computed {state}", ("--damping 1", "--dt 1ms")),
+                                 (f"rmotor {state}", ("--gravity 0,0,-1", "--tool 0,0,1", "--payload 1")),
+                                 (f"rlqr control {state}", ("--ddq-des 1",))):
+            for option in options:
+                self.one(f"{command} {option}")
+                self.assertIn(f"{option.split()[0]} has no effect", self.stderr, command)
+
+    def test_an_option_that_the_law_can_use_does_not_warn(self):
+        given = [{"q_des": [1, 1], "q": [0, 0]}]
+        for options in ("--gravity-comp --gravity 0,-9,0 --payload 1", "--sim --friction --gravity 0,-9,0",
+                        "--no-velocity-ff --no-anti-windup --dt 1ms"):
+            self.one(f"rpd -m reacher --kp 1 --kd 1 {options}", given)
+            self.assertEqual(self.stderr, "", options)
+
 
 class Streamer(Case):
     def test_turns_are_smoothed_like_steps(self):
@@ -137,6 +169,26 @@ class Streamer(Case):
     def test_the_grip_comes_alone_and_holds(self):
         out = self.records("rsmooth -m ur5e-rg6 --strict", [{"grip": 0.13}, {"delta_pos": [0, 0, 0]}])
         self.near([r["q"][6] for r in out], [max(0.152 - 0.0015 * k, 0.13) for k in range(1, 21)])
+
+    def test_the_grip_has_the_unit_of_its_joint(self):
+        self.near(self.records("rsmooth -m ur5e-rg6", [{"grip": "140mm"}])[-1]["q"][6], 0.14)
+        self.assertEqual(self.codes("rsmooth -m ur5e-rg6", [{"grip": "8deg"}]), ["bad_value"])
+
+    def test_a_start_outside_the_limits_is_clamped_and_warns(self):
+        out = self.records("rsmooth -m ur5e --q0 0,-1,4,0,1,0 --delta-pos 0,0,0")
+        self.near(out[0]["q"][2], math.pi, 1e-6)
+        self.assertIn("starts at its stop", self.stderr)
+
+    def test_the_base_outlives_a_failed_first_command(self):
+        given = [{"base_pos": [0, 0, 1], "delta_pos": "x"}, {"delta_pos": [0, 0, 0]}]
+        self.near(self.records("rsmooth -m reacher --q0 0,90deg", given, 1)[-1]["pos"], [1, 1, 1])
+
+    def test_a_first_step_that_is_too_large_costs_only_itself(self):
+        given = [{"t": 5.03, "delta_pos": [1e200, 0, 0]}, {"t": 5.5, "delta_pos": [0, 0, 0]}]
+        self.assertEqual(self.codes("rsmooth --ticks 1 --tick 0.1", given), ["bad_value", None])
+
+    def test_a_tail_without_end_is_refused(self):
+        self.refused("rsmooth --delta-pos 1,0,0 --settle --alpha 0.9999999999999", "--settle", "--alpha")
 
     def test_commands_must_keep_time(self):
         given = [{"t": t, "delta_pos": [0, 0, 0]} for t in (7, 7.1, 7.25, 7.3, 7.6, 7.7)]

@@ -150,6 +150,19 @@ class Paths(Case):
         self.near(out[-1], {"q": [0, math.pi / 2], "pos": [1, 1, 0]})
         self.assertNotIn("delta_pos", out[-1])
 
+    def test_a_start_outside_the_limits_is_clamped_and_warns(self):
+        self.near(self.one("rik step -m ur5e --q0 0,-1,4,0,1,0 --delta-pos 0,0,0")["q"][2], math.pi, 1e-6)
+        self.assertIn("starts at its stop", self.stderr)
+
+    def test_the_seed_and_the_base_outlive_a_failed_first_step(self):
+        given = [{"q_seed": [0, math.pi / 2], "base_pos": [0, 0, 1], "delta_pos": "x"}, {"delta_pos": [0, 0, 0]}]
+        self.near(self.records("rik step -m reacher", given, 1)[1], {"q": [0, math.pi / 2], "pos": [1, 1, 1]})
+
+    def test_a_step_in_frames_is_read_as_at_the_top(self):
+        command = "rik step -m reacher --q0 0,90deg"
+        self.near(self.one(command, [{"frames": {"tool0": {"delta_pos": ["-10mm", 0]}}}])["pos"], [0.99, 1, 0], 1e-6)
+        self.assertEqual(self.codes(command, [{"frames": {"tool0": {"delta_pos": None}}}]), ["missing_field"])
+
     def test_steps_of_several_frames(self):
         given = [{"frames": {"link3": {"delta_pos": [-0.01, 0, 0]}, "tool0": {"delta_pos": [0, 0.01, 0]}}}]
         model = "-m planar:1,1,1,1 -f link3 -f tool0"

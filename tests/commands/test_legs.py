@@ -16,6 +16,11 @@ class Gaits(Case):
                      0.4 * (1 - math.cos(angle)) + x * math.sin(angle) + y * math.cos(angle), z]
             self.near(world, out[0]["frames"]["FL"]["pos"])
 
+    def test_a_duration_without_end_is_refused(self):
+        for command in ("rgait -m rex --duration 1e11", "rgait rex --duration 1 --rate 1e308"):
+            self.assertEqual(self.text(command, status=2), "")
+            self.assertIn("--duration", self.stderr)
+
     def test_each_gait_pairs_its_own_feet(self):
         for gait, partner in (("trot", "RR"), ("pace", "RL"), ("bound", "FR"), ("walk", None), ("gallop", None)):
             out = [r["frames"] for r in self.records(f"rgait -m rex --gait {gait} --clearance 0.03 --duration 0.4")]
@@ -68,6 +73,16 @@ class Motors(Case):
         self.near(self.records("rmotor size --voltage 32", given), [{"tau_rms": 1, "ok": True}, {"ok": False}], 1e-6)
         self.assertEqual([r["ok"] for r in self.records("rmotor size --tau-rated 0.9,1", given)], [False, True])
         self.assertFalse(self.records("rmotor size", given + [{}], 1)[-1]["ok"])
+
+    def test_sizing_never_shows_a_slide_in_degrees(self):
+        given = [{"t": 0, "tau": [1, 1], "dq": [math.pi, 0]}]
+        self.assertRegex(self.text("rmotor size -m reacher --units deg", given), r"dq_peak +180 +\[deg/s\]")
+        self.assertRegex(self.text("rmotor size -m cartpole --units deg", given), r"dq_peak +3\.14")
+
+    def test_a_rating_has_the_unit_of_its_joint(self):
+        given = [{"t": 0, "tau": [1, 1], "dq": [0, 0]}]
+        self.assertFalse(self.records("rmotor size -m cartpole --tau-rated 0.5N,2Nm", given)[0]["ok"])
+        self.refused("rmotor size -m cartpole --tau-rated 1Nm,2N", "--tau-rated", "unit", given=given)
 
 
 class Balance(Case):

@@ -197,6 +197,18 @@ class Track(Case):
         command = "rlqr track -m cartpole --sim --only q,dq,tau"
         self.near(self.records(command, wrapped), self.records(command, plan), 1e-6)
 
+    def test_a_wrapped_plan_gets_the_gains_of_the_unwrapped_one(self):
+        # At the higher speed the pole goes over half a turn between records, which only dq can tell.
+        for speed in (5, 200):
+            plan = [{"t": k / 50, "q": [0, 3 + speed * k / 50], "dq": [0, speed]} for k in range(6)]
+            wrapped = [record | {"q": [0, math.remainder(record["q"][1], math.tau)]} for record in plan]
+            command = "rlqr track -m cartpole --only K,tau"
+            self.near(self.records(command, wrapped), self.records(command, plan), 1e-6)
+
+    def test_a_plan_keeps_to_its_own_times(self):
+        for options in ("", "--sim"):
+            self.refused(f"rlqr track -m ur5e --step 1 {options}", "--step", "plan", given=wave(1, 1))
+
     def test_holds_where_the_plan_ends(self):
         plan = wave(1, 100)
         out = self.records("rlqr track -m ur5e --sim --Q 10000 --R 0.1 --hold 6 --only q,dq", plan)

@@ -37,6 +37,19 @@ class Compare(Case):
         for options, status in [("", 0), ("--atol 0 --rtol 0", 1), ("--atol 1 --rtol 0", 0)]:
             self.compare([{"ns": 1700000000123456789}], [{"ns": 1700000000123456790}], options, status)
 
+    def test_what_is_not_finite_is_told_apart_and_named(self):
+        names = ["Infinity", "-Infinity", "NaN", "0"]
+        for form in ['{"x":%s}\n', "[1,%s]\n"]:
+            for expected in names:
+                for actual in names:
+                    report = self.compare(form % expected, form % actual, status=int(expected != actual))
+                    if expected != actual:
+                        self.assertIn(f"expected {expected}, got {actual}\n", report)
+
+    def test_a_record_may_be_as_deep_as_in_other_tools(self):
+        deep = '{"x":' + "[" * 255 + "]" * 255 + "}\n"
+        self.compare(deep, deep)
+
     def test_other_shapes_differ(self):
         values = [1, True, None, "1a", [], [1], [1, 1], {}, {"a": 1}]
         for a, b in zip(values, values[1:] + values[:1]):

@@ -1,5 +1,6 @@
 """rconv: tables in and out, steps and specs."""
 
+import csv
 import math
 
 from shell import ROOT, Case
@@ -230,3 +231,49 @@ class Specs(Case):
     def test_a_bad_spec_names_its_line(self):
         self.write("s.json", '{"field":"a","parts":[\n{"name":"x","size":1,"unit":"ell"}]}')
         self.refused("rconv unpack --spec s.json", "s.json:2", "ell")
+
+
+class TablesAndUnits(Case):
+    def test_a_table_in_degrees_and_millimetres_reads_back(self):
+        record = {"t": 0.5, "q": [0.25, math.pi / 6], "dq": {"a": 1}, "tau": [3, 4], "yaw": "90deg", "note": "3mm",
+                  "T": [[1, 0, 0, 0.2], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 1]]}
+        table = self.text("rconv to-csv -m cartpole --units deg,mm", [record])
+        (row,) = csv.DictReader(table.splitlines())
+        self.near(row, {"t": "0.5", "q_0 [mm]": "250", "q_1 [deg]": "30", "dq.a": "1", "tau_1": "4",
+                        "yaw [deg]": "90", "note": "3mm", "T_0_0": "1", "T_0_3 [mm]": "200"})
+        self.near(self.one("rconv from-csv", table), {**record, "yaw": math.pi / 2}, 1e-14)
+
+    def test_joints_by_name_without_a_model_are_taken_for_hinges(self):
+        self.assertEqual(self.text("rconv to-csv --units deg", [{"q": {"a": math.pi}}]), '"q.a [deg]"\n180\n')
+        self.assertIn("hinge", self.stderr)
+
+    def test_options_without_effect_warn(self):
+        for command, given in [("from-csv --precision 3", "x\n1\n"), ("to-csv -m ur5e", [{"x": 1}])]:
+            self.text(f"rconv {command}", given)
+            self.assertIn("has no effect", self.stderr)
+
+    def test_a_failed_row_keeps_its_episode_and_time(self):
+        record = self.one("rconv from-csv", "episode,t,x [mm]\n7,0.5,true\n", status=1)
+        self.near(record, {"episode": 7, "t": 0.5, "error": {"code": "bad_value", "line": 2}})
+
+    def test_every_list_of_the_catalogue_keeps_its_length(self):
+        record = self.one("rconv from-csv", "payload_0,payload_1,tau_model_0,tau_model_1,rot_0_0,rot_0_1\n2,,3,,1,\n")
+        self.assertEqual(record, {"payload": [2, None], "tau_model": [3, None], "rot": [[1, None]]})
+
+    def test_a_row_goes_out_while_the_next_is_unfinished(self):
+        for unfinished, rest in [('2,\\"a\\n', 'b\\"\\n'), ("# note\\n,\\n2", ",b\\n")]:
+            self.text("rm -f seen; mkfifo seen")
+            source = f'echo n,s; yes 1,a | head -300; printf "{unfinished}"; read -r _ <seen; printf "{rest}"'
+            sink = "for k in {1..300}; do read -r _; done; echo >seen; cat"
+            last = self.text(f"({source}) | rconv from-csv | ({sink})", timeout=20)
+            self.assertTrue(last.startswith('{"n":2,'), last)
+
+    def test_a_line_break_in_a_cell_counts_once(self):
+        records = self.records("rconv from-csv", 'a,b\r\n1,"x\r\ny"\r\n2,"[1,\n2]"\r\n3\r\n', status=1)
+        self.assertEqual(records[2]["error"]["line"], 6)
+
+    def test_pack_takes_quantities_of_the_right_kind(self):
+        step = {"delta_pos": ["10mm", 0, 0], "delta_yaw": "180deg", "grip": 0.5}
+        self.near(self.one("rconv pack --spec streamer", [step])["action"], [0.01, 0, 0, math.pi, 0.5])
+        self.assertEqual(self.codes("rconv pack --spec streamer", [{**step, "delta_yaw": "1mm"}]), ["bad_value"])
+        self.assertEqual(self.codes("rconv unpack --spec streamer", [{"action": ["1mm", 0, 0, 0, 0]}]), ["bad_value"])

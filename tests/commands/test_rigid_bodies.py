@@ -27,6 +27,13 @@ class Kinematics(Case):
     def test_an_earlier_determinant_is_dropped(self):
         self.assertNotIn("det", self.one("rjac analyze -m reacher --q 0,1 | rjac analyze -m reacher --rows x"))
 
+    def test_a_twist_in_frames_may_have_units(self):
+        given = {"q": [0], "frames": {"tool0": {"twist": [0, "500mm/s", 0, 0, 0, "90deg/s"]}}}
+        self.near(self.one("rjac velocity -m planar:2 --rows y", [given])["dq"], [0.25])
+        self.near(self.one("rjac velocity -m planar:2 --rows rz", [given])["dq"], [math.pi / 2])
+        given["frames"]["tool0"]["twist"][1] = "5deg/s"
+        self.assertEqual(self.codes("rjac velocity -m planar:2", [given]), ["bad_value"])
+
     def test_force_and_velocity(self):
         self.near(self.one("rjac force -m reacher --q 0,90deg --wrench 1,2,0,0,0,5")["tau_external"], [6, 4])
         self.near(self.one("rjac force -m reacher --q 0,90deg --force 0,1,0 --local")["tau_external"], [1, 1])
@@ -103,3 +110,14 @@ class Installation(Case):
         self.assertIn("/there/", self.text("ldd there/bin/rfk | grep librkit"))
         self.near(self.one("there/bin/rfk -m reacher --q 0,0")["pos"], [2, 0, 0])
         self.assertNotIn(str(ROOT), self.text("readelf -d there/bin/rfk"))
+
+
+class IdleOptions(Case):
+    def test_an_option_that_is_idle_in_this_mode_warns(self):
+        for command, option in (("rdyn -m humanoid --q home", "--sole 0.2,0.1"),
+                                ("rdyn balance -m humanoid --q home --stance left_foot --only com", "--base-pos 1,2,3"),
+                                ("rjac -m reacher --q 0,1", "--gravity 0,0,-1")):
+            plain = self.text(command)
+            self.assertEqual(self.stderr, "")
+            self.assertEqual(self.text(f"{command} {option}"), plain)
+            self.assertIn(f"{option.split()[0]} has no effect", self.stderr)

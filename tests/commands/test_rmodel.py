@@ -1,4 +1,4 @@
-"""rmodel check and rmodel export."""
+"""rmodel show, check and export."""
 
 import random
 import shlex
@@ -11,7 +11,21 @@ LIMIT = '<limit lower="-1" upper="1" effort="5" velocity="2"/>'
 SOUND = two_links(LIMIT, LIMIT)
 
 
+class Show(Case):
+    def test_the_table_obeys_units(self):
+        self.write("m.urdf", SOUND.replace('type="revolute"', 'type="prismatic"', 1))
+        rows = [line.split() for line in self.text("rmodel -m m.urdf --units deg,mm").split("\n")]
+        self.assertEqual([row[1:] for row in rows[3:5]],
+                         [["mm", "-1000", "1000", "2000", "5"], ["deg", "-57.296", "57.296", "114.59", "5"]])
+        self.assertEqual(self.stderr, "")
+
+
 class Check(Case):
+    def test_a_sound_model_empties_the_file_of_findings(self):
+        self.write("found", "an old finding\n")
+        self.assertEqual(self.text("rmodel check -m ur5e -o found && cat found"), "")
+        self.assertEqual(self.stderr, "")
+
     def test_sound_models_give_nothing(self):
         self.write("m.urdf", SOUND)
         for name in ("m.urdf", "ur5e", "ur5e-elbow", "ur5e-rg6", "humanoid"):
@@ -43,6 +57,12 @@ class Check(Case):
 
 
 class Export(Case):
+    def test_options_that_cannot_change_a_urdf_warn(self):
+        plain = self.text("rmodel export -m ur5e")
+        for option in ("--precision 3", "--friction", "--frame tool0"):
+            self.assertEqual(self.text(f"rmodel export -m ur5e {option}"), plain)
+            self.assertIn(f"{option.split()[0]} has no effect", self.stderr)
+
     def same_robot(self, options, again=""):
         """Exports, and compares limits, every frame and the torques. Returns the URDF's tree and the warnings."""
         self.write("out.urdf", self.text(f"rmodel export {options}"))

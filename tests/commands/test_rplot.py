@@ -240,3 +240,22 @@ class Space(PlotCase):
         self.near((rows["left"].rindex("#") - start) / (end - start), 0.25, 0.01)
         self.near((rows["right"].index("#") - start) / (end - start), 0.5, 0.01)
         self.refused("rplot gait", "contact", given=WAVE)
+
+
+class Units(Case):
+    def test_units_label_and_scale_the_axes(self):
+        log = [{"t": k / 10, "q": [k * math.pi / 20, 0], "pos": [k * 0.05, k * 0.05, 0]} for k in range(11)]
+        for command, label, top in [("q -m reacher", "q (deg)", 90), ("path", "y (mm)", 500), ("map", "y (mm)", 500),
+                                    ("robot -m planar:1,1", "y (mm)", 2000)]:
+            self.text(f"rplot {command} --units deg,mm -o p.svg", log)
+            picture = Picture(self.folder / "p.svg")
+            self.assertIn(label, picture.texts)
+            self.assertAlmostEqual(max(value for _, value in picture.axes[1]) / top, 1, delta=0.3, msg=command)
+
+    def test_a_quantity_is_drawn_as_its_number(self):
+        self.assertEqual(self.text("rplot yaw", [{"yaw": 0}, {"yaw": "180deg"}]),
+                         self.text("rplot yaw", [{"yaw": 0}, {"yaw": math.pi}]))
+
+    def test_a_gait_has_no_units_to_change(self):
+        self.text("rplot gait --units mm", [{"frames": {"FL": {"contact": True}}}] * 2)
+        self.assertIn("has no effect", self.stderr)

@@ -130,6 +130,11 @@ class Resample(Case):
 
 
 class Sources(Case):
+    def test_random_holds_its_seed_exactly_and_bounds_its_count(self):
+        draws = [self.one(f"rtraj random -m ur5e --random-seed {2 ** 60 + k}") for k in (0, 1)]
+        self.assertNotEqual(*draws)
+        self.refused("rtraj random -m ur5e -n 1e13", "--count")
+
     def test_random_fills_the_limits_and_repeats(self):
         out = self.records("rtraj random -m ur5e -n 500 --fields q,dq,ddq --max-acc 4")
         for field, joint, limit in [("q", 0, math.tau), ("q", 2, math.pi), ("dq", 1, math.pi), ("ddq", 5, 4)]:

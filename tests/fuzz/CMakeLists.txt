@@ -1,7 +1,7 @@
 # Each source is one target: a libFuzzer program with RKIT_FUZZ, and else one that replays its corpus.
 file(GLOB targets CONFIGURE_DEPENDS *.cpp)
 list(FILTER targets EXCLUDE REGEX replay.cpp)
-file(GLOB rconv CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tools/rconv/*csv*.cpp)
+file(GLOB rconv CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tools/rconv/csv_*.cpp)
 foreach(source IN LISTS targets)
   cmake_path(GET source STEM name)
   add_executable(fuzz_${name} ${source})

@@ -26,6 +26,7 @@ std::string convert(std::string_view input, std::size_t piece) {
       const bool may_nest_too_deep = row.json.size() >= 400;
       if (row.line <= line || (!is_json(row.json.view()) && !may_nest_too_deep)) std::abort();
       result += fmt::format("{} {} {}\n", row.line, row.json.view(), row.original);
+      reader.row_has_arrived();  // Looking ahead must change nothing.
     }
   } catch (const Fatal& refusal) {
     result += refusal.what();

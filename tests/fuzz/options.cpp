@@ -1,20 +1,20 @@
-// An option's value becomes valid JSON for a field of any shape, or is refused.
+// An option's value becomes valid JSON for a field of any type, or is refused.
 #include <cstdint>
 #include <cstdlib>
 
 #include "base/error.hpp"
-#include "bind/fields.hpp"
+#include "fields/catalogue.hpp"
+#include "record/option_json.hpp"
 #include "stream/scanner.hpp"
-#include "verb/interface.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rkit;
   const std::string text(reinterpret_cast<const char*>(data), size);
   if (text.find('\0') != std::string::npos) return 0;  // No command line holds one.
   for (const Field& field : {field::t, field::q, field::pos, field::payload, field::frames, field::relative_to,
-                             Field{"A", Shape::matrix, "", ""}, Field{"flag", Shape::flag, "", ""}}) {
+                             Field::matrix("A", "", ""), field::contact}) {
     try {
-      if (!is_json(option_to_json(field, text))) std::abort();
+      if (!is_json(option_to_json(field, text, JointList(), field::find_related))) std::abort();
     } catch (const Fatal&) {
       continue;
     }

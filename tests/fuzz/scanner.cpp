@@ -5,8 +5,9 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
-#include "bind/load_fields.hpp"
-#include "verb/reader.hpp"
+#include "fields/payload.hpp"
+#include "fields/wrench.hpp"
+#include "record/reader.hpp"
 
 namespace rkit {
 namespace {
@@ -45,37 +46,40 @@ void compare_with_oracle(const Text& line) {
   }
 }
 
-// Reads the text as a stream of records for a verb that has every kind of field.
+struct EveryFieldOptions : ModelOptions {
+  EveryFieldOptions() : ModelOptions(Runner::map, kUsesDynamics) {
+    may_read(PostureInput::fields(), Need::main);
+    may_read(field::payload);
+    may_read(LoadsInput::fields());
+    model.take("planar:1,1");
+  }
+};
+
+// What a verb with every kind of field reads.
+struct EveryField {
+  EveryFieldOptions options;
+  LoadedModel robot{options};
+  Schema schema{options, robot.joint_list(), {field::find, field::find_related}};
+  PostureInput posture{schema};
+  PayloadInput payload{schema, robot};
+  LoadsInput wrench{schema, robot};
+  Frames<PoseInput> frames{schema};
+};
+
 void read_as_stream(std::string_view text) {
-  struct Verb {
-    Interface io;
-    Robot robot{io, Need::required};
-    PostureInput posture{io};
-    PayloadInput payload{io, robot};
-    WrenchInput wrench{io, robot};
-    In frames = io.reads(field::frames);
-    Verb() {
-      for (Option& option : io.options()) {
-        if (option.name == "model") option.set("planar:1,1");
-      }
-      robot.load(io);
-      wrench.prepare(io);
-      io.seal();
-    }
-  };
-  static const Verb verb;
+  static const EveryField verb;
   const Chunk chunk{Text(text)};
-  Record record(verb.io);
+  Record record(verb.schema);
   Masses<double> masses(*verb.robot);
   LoadTorques loads(*verb.robot, verb.posture, verb.wrench);
-  for (RecordReader reader(verb.io, nullptr, chunk); reader.next(record);) {
+  for (RecordReader reader(chunk, nullptr); reader.next(record);) {
     if (record.failed()) continue;
     require(record.numbers(verb.posture.q).size() == 2);
-    require(!record.has(verb.frames) || is_json(record.json(verb.frames).text()));
+    require(!record.has(verb.frames.in()) || is_json(record.json(verb.frames.in()).text()));
     verb.posture.base.read(record);
     verb.payload.load(record, masses);
     loads(record);
-    for (const auto& [name, entry] : record.json(verb.frames)) read_pose(record, entry, "frame");
+    verb.frames.for_each(record, [](JsonView /*name*/, const PoseParts& /*pose*/) {});
   }
 }
 

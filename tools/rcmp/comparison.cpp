@@ -10,6 +10,7 @@
 #include <map>
 
 #include "base/strings.hpp"
+#include "stream/loose_json.hpp"
 
 namespace rkit {
 namespace {
@@ -68,8 +69,26 @@ std::optional<double> integer_gap(std::string_view a, std::string_view b) {
   return static_cast<double>(std::max(x, y) - std::min(x, y));
 }
 
+// The name of a number that is not finite; empty for any other value.
+std::string_view non_finite_name(JsonView value) {
+  if (value.text() == kInfinityAsNumber) return "Infinity";
+  if (value.text() == kMinusInfinityAsNumber) return "-Infinity";
+  return value.text() == kNanAsNumber ? "NaN" : "";
+}
+
+// The tools pass a NaN on as null, so the two agree.
+bool is_nan_or_null(JsonView value) { return value.is_null() || value.text() == kNanAsNumber; }
+
+std::optional<double> finite_number(JsonView value) {
+  return non_finite_name(value).empty() ? value.number() : std::nullopt;
+}
+
 std::string both(JsonView expected, JsonView actual, std::string_view missing = "nothing") {
-  const auto shown = [&](JsonView value) { return value ? excerpt(value.text(), 80) : std::string(missing); };
+  const auto shown = [&](JsonView value) {
+    if (!value) return std::string(missing);
+    const std::string_view name = non_finite_name(value);
+    return excerpt(name.empty() ? value.text() : name, 80);
+  };
   return fmt::format("expected {}, got {}", shown(expected), shown(actual));
 }
 
@@ -132,10 +151,11 @@ void Comparison::arrays(JsonView expected, JsonView actual, bool chosen, bool ne
 
 void Comparison::scalars(JsonView expected, JsonView actual, bool negated) {
   if (!negated && expected.text() == actual.text()) return;
+  if (is_nan_or_null(expected) && is_nan_or_null(actual)) return;
   const std::string field = path_.substr(0, path_.size() - 1);
   const bool texts = expected.is_string() && actual.is_string();
   if (texts && expected.string() == actual.string()) return;
-  const std::optional<double> e = expected.number(), a = actual.number();
+  const std::optional<double> e = finite_number(expected), a = finite_number(actual);
   if (texts || !e || !a) return report_({field, both(expected, actual), kUnlike});
   const double gap =
       negated ? std::abs(*a + *e) : integer_gap(expected.string(), actual.string()).value_or(std::abs(*a - *e));

@@ -12,7 +12,8 @@ class Findings {
   Findings(const RecordFile& expected, const RecordFile& actual) : expected_(expected), actual_(actual) {}
 
   void add(const Difference& difference) {
-    differing_ += std::exchange(last_record_, actual_.count()) != actual_.count() ? 1 : 0;
+    if (last_record_ != actual_.count()) ++differing_;
+    last_record_ = actual_.count();
     if (!first_.empty() && difference.severity <= severity_) return;
     severity_ = difference.severity;
     worst_ = fmt::format("{}:{} and {}:{}: {}{}{}", expected_.name(), expected_.line(), actual_.name(), actual_.line(),
@@ -40,27 +41,28 @@ class Findings {
   long differing_ = 0, last_record_ = 0;
 };
 
+struct CompareOptions : CommonOptions {
+  NumberOption atol{*this, {"atol", "the absolute tolerance"}, "", Range::not_negative, Criteria().atol};
+  NumberOption rtol{
+      *this, {"rtol", "the tolerance relative to the expected value"}, "", Range::not_negative, Criteria().rtol};
+  NamesOption fields{*this, {"fields", "compare only these, such as tau, q.2 or frames.*.pos"}};
+  NamesOption ignore{*this, {"ignore", "leave these out, named in the same way"}};
+
+  CompareOptions() : CommonOptions(Runner::convert, Produces::report) {}
+};
+
 class Compare final : public Verb {
  public:
-  explicit Compare(Interface& io) {
-    // The other common options are about records that a tool writes.
-    std::erase_if(io.options(), [](const Option& option) { return option.name != "quiet"; });
-    io.add(number_option("atol", "", Range::not_negative, "the absolute tolerance", criteria_.atol));
-    io.add(
-        number_option("rtol", "", Range::not_negative, "the tolerance relative to the expected value", criteria_.rtol));
-    io.add(names_option("fields", "A,B", "compare only these, such as tau, q.2 or frames.*.pos", criteria_.fields));
-    io.add(names_option("ignore", "A,B", "leave these out, named in the same way", criteria_.ignored));
-  }
-
-  void prepare(Interface& io) override {
-    const std::vector<std::string>& files = io.settings.files;
+  Compare(const CompareOptions& options, const LoadedModel& /*robot*/, Schema& /*schema*/)
+      : criteria_{.atol = *options.atol, .rtol = *options.rtol, .fields = *options.fields, .ignored = *options.ignore} {
+    const std::vector<std::string>& files = options.files;
     if (files.size() != 2) fatal("name two files, EXPECTED and ACTUAL; either may be - for standard input");
     if (files[0] == "-" && files[1] == "-") fatal("only one of the two files can be standard input");
   }
 
-  void run(Session& session) override {
-    const Settings& settings = session.io.settings;
-    RecordFile expected(settings.files[0]), actual(settings.files[1]);
+  void run(Run& run) override {
+    const std::vector<std::string> paths = run.input_paths("records");
+    RecordFile expected(paths[0], run.schema()), actual(paths[1], run.schema());
     Findings findings(expected, actual);
     Comparison comparison(criteria_, [&](const Difference& difference) { findings.add(difference); });
     bool more_expected = expected.next(), more_actual = actual.next();
@@ -73,9 +75,9 @@ class Compare final : public Verb {
     // A misspelled name must not make a test that always passes.
     if (report.empty() && !comparison.unseen().empty())
       fatal("--fields: no record has {}", list_some(comparison.unseen()));
-    Emitter out(session);
+    Emitter out(run);
     if (!report.empty()) out.found_fault();
-    if (!settings.quiet) out.write_text(report);
+    if (!run.options().quiet) out.write_text(report);
     out.flush();
   }
 
@@ -96,18 +98,23 @@ class Compare final : public Verb {
 int main(int argc, char** argv) {
   using namespace rkit;
   const VerbInfo compare{
-      "",
-      Kind::look_ahead,
-      "Compares two files of records, EXPECTED and ACTUAL, and shows the first and the worst difference",
-      "Numbers agree within atol + rtol·|expected|; long integers are exact when both are 0. The order of fields does "
-      "not matter, a quaternion equals its negative, and of a failure's error only the code counts. It keeps one "
-      "record of each file in memory. The exit status is 0 if the files agree, 1 if they differ, and 2 if they cannot "
-      "be compared.",
-      {{"A golden-file test: save a result once, and check it from then on",
-        "rdyn -m ur5e --q home -o golden.jsonl && rdyn -m ur5e --q home | rcmp golden.jsonl -"},
-       {"Does inverse kinematics come back to the same pose?",
-        "rfk -m ur5e --q 1,-1,1,-1,1,0 -o pose.jsonl && rik -m ur5e pose.jsonl | rfk -m ur5e | rcmp pose.jsonl - "
-        "--fields pos,quat --atol 1e-6"}},
-      make_verb<Compare>};
+      .name = "",
+      .kind = Kind::look_ahead,
+      .summary = "Compares two files of records, EXPECTED and ACTUAL, and shows the first and the worst difference",
+      .details =
+          "Numbers agree within atol + rtol·|expected|; long integers are exact when both are 0. The order of fields "
+          "does "
+          "not matter, a quaternion equals its negative, and of a failure's error only the code counts. Infinity, "
+          "-Infinity and NaN differ from each other, and NaN agrees with null. It keeps one "
+          "record of each file in memory. The exit status is 0 if the files agree, 1 if they differ, and 2 if they "
+          "cannot "
+          "be compared.",
+      .examples =
+          {{"A golden-file test: save a result once, and check it from then on",
+            "rdyn -m ur5e --q home -o golden.jsonl && rdyn -m ur5e --q home | rcmp golden.jsonl -"},
+           {"Does inverse kinematics come back to the same pose?",
+            "rfk -m ur5e --q 1,-1,1,-1,1,0 -o pose.jsonl && rik -m ur5e pose.jsonl | rfk -m ur5e | rcmp pose.jsonl - "
+            "--fields pos,quat --atol 1e-6"}},
+      .binder = binder<CompareOptions, Compare>()};
   return run_tool({"rcmp", "comparison of records, for golden-file tests", {compare}}, argc, argv);
 }

@@ -236,10 +236,19 @@ bool Reader::take_as_header() {
   return true;
 }
 
+bool Reader::row_has_arrived() {
+  while (!row_is_pending_ && rows_.next_if_arrived(dialect_.separator, row_)) {
+    row_is_pending_ = !is_comment_or_title() && !take_as_header();
+  }
+  return row_is_pending_;
+}
+
 bool Reader::next(RowRecord& record) {
-  do {
+  while (!row_is_pending_) {
     if (!rows_.next(dialect_.separator, row_)) return false;
-  } while (is_comment_or_title() || take_as_header());
+    row_is_pending_ = !is_comment_or_title() && !take_as_header();
+  }
+  row_is_pending_ = false;
   Text& json = record.json;
   json = "{";
   if (!row_.failure) convert(json);

@@ -20,7 +20,7 @@ struct RowRecord {
   /// still count; it is "{}" if the cells did not fit the header.
   Text json;
   std::optional<Failure> failure;
-  std::string_view original;  ///< The row as it came. Valid until the next is read.
+  std::string_view original;  ///< The row as it came. Valid until the reader is next called.
 };
 
 class Reader {
@@ -30,6 +30,8 @@ class Reader {
 
   /// False at the end of the file.
   bool next(RowRecord& record);
+  /// Whether `next` has a row to give without waiting for input.
+  bool row_has_arrived();
 
  private:
   /// How the cells of a column are read.
@@ -61,6 +63,7 @@ class Reader {
   TimeWatch time_watch_;
   HeaderWatch header_watch_;
   Row row_;
+  bool row_is_pending_ = false;      // `row_` holds data that `next` has yet to give.
   std::vector<std::string> values_;  // The JSON of each cell of the row; empty if it is empty, or has been moved.
 };
 

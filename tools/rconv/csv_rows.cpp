@@ -24,8 +24,14 @@ std::size_t Row::filled() const {
 
 // A row seems to end at its size limit.
 int RowReader::peek(std::size_t offset) {
-  if (offset - start_ > kMaxRecordBytes) return kEnd;
-  while (offset >= buffer_.size() && !ended_) ended_ = !feed_(buffer_);
+  if (offset > start_ + kMaxRecordBytes) return kEnd;
+  while (offset >= buffer_.size() && !ended_ && !starved_) {
+    if (may_wait_) {
+      ended_ = !feed_(buffer_);
+    } else {
+      starved_ = true;
+    }
+  }
   return offset < buffer_.size() ? static_cast<unsigned char>(buffer_[offset]) : kEnd;
 }
 
@@ -105,6 +111,7 @@ void RowReader::end_row(Row& row) {
   }
   row.failure = failure(Code::too_large, "the row is over the limit of {} MiB", kMaxRecordBytes >> 20);
   original_ = oversized_start_ = buffer_.view().substr(start_, 1024);
+  may_wait_ = true;  // What is thrown away cannot be read a second time.
   while (oversized()) {
     buffer_ = std::string(buffer_.view().substr(at_));
     start_ = at_ = searched_ = 0;
@@ -113,26 +120,49 @@ void RowReader::end_row(Row& row) {
   start_ = at_;
 }
 
+// Moves from the end of one row to the start of the next, counting the lines of both.
+void RowReader::pass_line_breaks() {
+  const std::size_t last = std::exchange(start_, at_);
+  while (is_break(peek(at_)) && at_ - start_ < kSampleBytes) ++at_;
+  if (starved_) {
+    at_ = std::exchange(start_, last);
+    return;
+  }
+  for (std::size_t i = last; i < at_; ++i) {
+    const bool ends_line = buffer_[i] == '\n' || (buffer_[i] == '\r' && peek(i + 1) != '\n');
+    if (ends_line) ++line_;
+  }
+  if (at_ > buffer_.size() / 2) {
+    buffer_ = std::string(buffer_.view().substr(at_));
+    searched_ -= std::min(searched_, at_);
+    at_ = 0;
+  }
+  start_ = at_;
+}
+
+bool RowReader::next_if_arrived(char separator, Row& row) {
+  may_wait_ = false;
+  const bool found = next(separator, row);
+  may_wait_ = true;
+  starved_ = false;
+  return found;
+}
+
 bool RowReader::next(char separator, Row& row) {
   do {
-    const std::size_t last = std::exchange(start_, at_);
-    while (is_break(peek(at_)) && at_ - start_ < kSampleBytes) ++at_;
-    for (std::size_t i = last; i < at_; ++i) {
-      const bool ends_line = buffer_[i] == '\n' || (buffer_[i] == '\r' && peek(i + 1) != '\n');
-      if (ends_line) ++line_;
-    }
-    if (at_ > buffer_.size() / 2) {
-      buffer_ = std::string(buffer_.view().substr(at_));
-      searched_ -= std::min(searched_, at_);
-      at_ = 0;
-    }
-    start_ = at_;
-    if (peek(at_) == kEnd) return false;
+    pass_line_breaks();
+    if (starved_ || peek(at_) == kEnd) return false;
+    const std::size_t searched = searched_;
     row.cells.clear();
     row.failure.reset();
     row.line = line_;
     read_cells(separator, row);
     end_row(row);
+    if (starved_) {
+      at_ = start_;
+      searched_ = searched;
+      return false;
+    }
   } while (!row.failure && row.filled() == 0);
   if (row.failure) row.cells.clear();
   if (!is_utf8(original_)) {

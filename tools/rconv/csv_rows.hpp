@@ -36,6 +36,8 @@ class RowReader {
   std::string_view sample();
   /// The next row that is not empty. A space as `separator` stands for any run of blanks.
   bool next(char separator, Row& row);
+  /// The same, but false also if that row has not yet arrived in full. It never waits.
+  bool next_if_arrived(char separator, Row& row);
   /// The last row as it came, until the next call.
   std::string_view original() const { return original_; }
 
@@ -43,6 +45,7 @@ class RowReader {
   static constexpr int kEnd = -1;
 
   int peek(std::size_t offset);
+  void pass_line_breaks();
   void skip_blanks(char separator);
   void skip_plain_bytes(char separator);
   void read_cells(char separator, Row& row);
@@ -57,6 +60,8 @@ class RowReader {
   std::size_t searched_ = 0;  // A broken row ran to here. Line breaks before it are not searched past again.
   long line_ = 1;
   bool ended_ = false;
+  bool may_wait_ = true;
+  bool starved_ = false;  // More input was needed, and could not be waited for.
 };
 
 }  // namespace rkit::csv

@@ -1,117 +1,164 @@
-#include <unistd.h>
+#include <deque>
 
+#include "base/input_file.hpp"
 #include "base/log.hpp"
-#include "bind/fields.hpp"
-#include "bind/robot.hpp"
 #include "csv_reader.hpp"
-#include "verb/reader.hpp"
+#include "fields/catalogue.hpp"
+#include "run/map.hpp"
 #include "verbs.hpp"
 
 namespace rkit {
 namespace {
 
-bool is_own_list(std::string_view name) {
-  return std::ranges::any_of(field::glossary(), [&](const Field& field) {
-    return field.name == name && (field.shape == Shape::labelled || field.shape == Shape::vector);
-  });
+struct FromCsvOptions : ModelOptions {
+  NamesOption degrees{*this, {"deg", "fields that are in degrees", "FIELD,..."}};
+  NamesOption millimetres{*this, {"mm", "fields that are in millimetres", "FIELD,..."}};
+  ChoiceOption separator{
+      *this, {"separator", "what stands between cells"}, {"comma", "semicolon", "tab", "space", "bar"}};
+  ChoiceOption decimal{*this, {"decimal", "the decimal mark; the other one groups thousands"}, {"point", "comma"}};
+  CountOption header_line{*this, {"header-line", "the line that names the columns"}, {.least = 1, .most = 200}};
+  NamesOption columns{
+      *this, {"columns", "names for the columns of a file that has no header, or in place of --header-line's"}};
+
+  FromCsvOptions() : ModelOptions(Runner::convert, /*parts=*/0, kOptionalModel, Produces::read_records) {}
+};
+
+bool is_catalogued_list(std::string_view name) {
+  const Field* known = field::find_related(name);
+  if (known == nullptr) return false;
+  return known->type == Type::vector || known->type == Type::per_joint || known->type == Type::matrix ||
+         known->name == field::payload.name;
 }
 
-class FromCsv final : public Verb {
+csv::Options csv_options(const FromCsvOptions& options, const JointList& joints) {
+  // In the order of each option's choices.
+  constexpr std::string_view kSeparators = ",;\t |", kDecimalMarks = ".,";
+  csv::Options result;
+  if (options.separator.given()) result.dialect.separator = kSeparators[options.separator.index()];
+  if (options.decimal.given()) result.dialect.decimal = kDecimalMarks[options.decimal.index()];
+  result.dialect.header_line = *options.header_line;
+  result.dialect.header = *options.columns;
+  result.joints = joints.names;
+  result.degrees = *options.degrees;
+  result.millimetres = *options.millimetres;
+  for (const Rename& rename : *options.rename) result.renames.emplace_back(rename.from, rename.to);
+  result.is_own_list = is_catalogued_list;
+  return result;
+}
+
+// Notices a file that gives no q although there is a model. It sees the records once --rename has acted.
+class PostureWatch {
  public:
-  explicit FromCsv(Interface& io) : robot_(io, Need::optional) {
-    io.add(names_option("deg", "FIELD,...", "fields that are in degrees", options_.degrees));
-    io.add(names_option("mm", "FIELD,...", "fields that are in millimetres", options_.millimetres));
-    io.add(choice_option("separator", {"comma", "semicolon", "tab", "space", "bar"}, "what stands between cells",
-                         separator_));
-    io.add(choice_option("decimal", {"point", "comma"}, "the decimal mark; the other one groups thousands", decimal_));
-    io.add({"header-line", "N", "the line that names the columns",
-            count_option("", 1, 200, "", options_.dialect.header_line).set});
-    io.add(names_option("columns", "A,B",
-                        "names for the columns of a file that has no header, or in place of --header-line's",
-                        options_.dialect.header));
-    q_slot_ = io.keys.add("q");
+  explicit PostureWatch(Schema& schema) : joints_(schema.joints()), q_slot_(schema.slot_of(field::q)) {}
+
+  void see(const Record& record) {
+    any_record_ = true;
+    any_q_ |= record.has_own(q_slot_);
   }
 
-  void prepare(Interface& io) override {
-    robot_.load(io);
-    options_.joints = io.labels.names;
-    options_.is_own_list = is_own_list;
-    options_.renames = io.settings.renames;
-    for (const auto& [name, mark] :
-         {std::pair{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}, {"bar", '|'}}) {
-      if (separator_ == name) options_.dialect.separator = mark;
-    }
-    if (!decimal_.empty()) options_.dialect.decimal = decimal_ == "point" ? '.' : ',';
-  }
-
-  void run(Session& session) override {
-    std::vector<std::string> paths = session.io.settings.files;
-    if (paths.empty()) {
-      paths.emplace_back("-");
-      if (isatty(0) != 0) log::note("reading CSV from the terminal; Ctrl-D ends it, and --help has examples");
-    }
-    Emitter out(session);
-    for (const std::string& path : paths) {
-      if (!out.stopped()) convert(path, session.io, out);
-    }
-  }
-
- private:
-  void convert(const std::string& path, const Interface& io, Emitter& out) const {
-    InputFile file(path);
-    const auto feed = [&](Text& into) {
-      out.flush();
-      return file.read(into, kChunkBytes);
-    };
-    csv::Reader reader(feed, options_, file.name());
-    Chunk chunk;
-    chunk.file = &file.name();
-    Record record(io);
-    bool any = false, any_q = false;
-    for (csv::RowRecord row; !out.stopped() && reader.next(row);) {
-      chunk.text = row.failure ? "{}" : row.json.view();
-      chunk.first_line = row.line;
-      RecordReader(io, nullptr, chunk).next(record);
-      if (row.failure) record.fail_unread(*row.failure, row.original);
-      any |= !record.failed();
-      any_q |= record.has_own(q_slot_);
-      out.write(record);
-    }
-    out.flush();
-    if (robot_ && any && !any_q) {
+  void end_file(const std::string& file) {
+    if (joints_.known() && any_record_ && !any_q_) {
       log::warn(
           fmt::format("{}: no row has all the joints of {}, so there is no q; --joints chooses fewer, and "
                       "--rename FIELD=q takes a list as it is",
-                      file.name(), robot_->name));
+                      file, joints_.owner));
     }
+    any_record_ = any_q_ = false;
   }
 
-  Robot robot_;
+ private:
+  const JointList& joints_;
+  int q_slot_;
+  bool any_record_ = false, any_q_ = false;
+};
+
+// The rows of CSV files, one file after another.
+class CsvSource final : public RowSource {
+ public:
+  CsvSource(std::vector<std::string> paths, csv::Options options, PostureWatch& watch)
+      : paths_(std::move(paths)), options_(std::move(options)), watch_(watch) {}
+
+ private:
+  bool next_row(Text& json, Origin& origin) override {
+    while (!reader_ || !reader_->next(row_)) {
+      if (reader_) watch_.end_file(names_.back());
+      if (!open_next()) return false;
+    }
+    json += row_.json.view();
+    origin.file = &names_.back();
+    origin.line = row_.line;
+    if (row_.failure) {
+      origin.failure = row_.failure;
+      origin.original = row_.original;
+    }
+    return true;
+  }
+
+  // This is false at the end of a file too, so the watch has seen all of a file's records when the file ends.
+  bool row_is_ready() override { return reader_->row_has_arrived(); }
+
+  bool open_next() {
+    reader_.reset();
+    if (names_.size() == paths_.size()) return false;
+    file_.emplace(paths_[names_.size()]);
+    names_.push_back(file_->name());
+    reader_.emplace([this](Text& into) { return file_->read(into, kChunkBytes); }, options_, names_.back());
+    return true;
+  }
+
+  std::vector<std::string> paths_;
   csv::Options options_;
-  std::string separator_, decimal_;
-  int q_slot_ = kNoSlot;
+  PostureWatch& watch_;
+  std::deque<std::string> names_;  // Records point at these.
+  std::optional<InputFile> file_;
+  std::optional<csv::Reader> reader_;
+  csv::RowRecord row_;
+};
+
+class FromCsv final : public EachRecordVerb {
+ public:
+  FromCsv(const FromCsvOptions& options, const LoadedModel& /*robot*/, Schema& schema)
+      : options_(csv_options(options, schema.joints())), watch_(schema) {
+    if (!options.is_pretty()) options.precision.warn_idle("without --pretty: the table's digits are passed on");
+  }
+
+  std::unique_ptr<Source> make_source(const Run& run) const override {
+    return std::make_unique<CsvSource>(run.input_paths("CSV"), options_, watch_);
+  }
+
+  void answer(Record& record) const override { watch_.see(record); }
+
+ private:
+  csv::Options options_;
+  mutable PostureWatch watch_;  // A source that cannot be cancelled is run on one thread.
 };
 
 }  // namespace
 
 VerbInfo from_csv_verb() {
   return {
-      "from-csv",
-      Kind::look_ahead,
-      "turn a log or a spreadsheet into records",
-      "The first 200 lines show the separator, the decimal mark and the header. Columns X_0, X_1... or X[0], X[1]... "
-      "become the list X, and A.B an object; --rename acts after that. A unit in a header, such as [deg] or [mm], is "
-      "converted and dropped. An empty cell is left out, but in one of rkit's own lists, such as q or pos, it is null "
-      "in its place unless all are empty. Text stays text, also among numbers. A later header with the same names in "
-      "another order is followed, with a warning. t comes from header.stamp, else time, __time or %time. With "
-      "a model, columns named for its joints become q, and the joint states of rostopic echo -p, ros2 topic echo "
-      "--csv and PlotJuggler become q, dq and tau.",
-      {{"A spreadsheet with decimal commas and degrees",
-        "printf 'time [ms];q_0 [deg];q_1 [deg]\\n8;22,5;90\\n' | rconv from-csv"},
-       {"A log of UR's RTDE",
-        "printf 'timestamp actual_q_0 actual_q_1\\n0.5 0.1 0.2\\n' | rconv from-csv --rename actual_q=q --rename "
-        "timestamp=t"}},
-      make_verb<FromCsv>};
+      .name = "from-csv",
+      .kind = Kind::look_ahead,
+      .summary = "turn a log or a spreadsheet into records",
+      .details =
+          "The first 200 lines show the separator, the decimal mark and the header. Columns X_0, X_1... or X[0], "
+          "X[1]... "
+          "become the list X, and A.B an object; --rename acts after that. A unit in a header, such as [deg] or [mm], "
+          "is "
+          "converted and dropped. An empty cell is left out, but in one of rkit's own lists, such as q or pos, it is "
+          "null "
+          "in its place unless all are empty. Text stays text, also among numbers. A later header with the same names "
+          "in "
+          "another order is followed, with a warning. t comes from header.stamp, else time, __time or %time. With "
+          "a model, columns named for its joints become q, and the joint states of rostopic echo -p, ros2 topic echo "
+          "--csv and PlotJuggler become q, dq and tau.",
+      .examples =
+          {{"A spreadsheet with decimal commas and degrees",
+            "printf 'time [ms];q_0 [deg];q_1 [deg]\\n8;22,5;90\\n' | rconv from-csv"},
+           {"A log of UR's RTDE",
+            "printf 'timestamp actual_q_0 actual_q_1\\n0.5 0.1 0.2\\n' | rconv from-csv --rename actual_q=q --rename "
+            "timestamp=t"}},
+      .binder = binder<FromCsvOptions, FromCsv>()};
 }
 
 }  // namespace rkit

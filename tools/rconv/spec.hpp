@@ -12,6 +12,9 @@ struct Spec {
   struct Item {
     std::size_t vector = 0, index = 0;
     double scale = 1, offset = 0, unit = 1;
+
+    double to_si(double x) const { return (x * scale + offset) * unit; }
+    double from_si(double value) const { return (value / unit - offset) / scale; }
   };
   struct Vector {
     std::string field;

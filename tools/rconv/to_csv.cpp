@@ -1,31 +1,54 @@
+#include <cmath>
 #include <map>
 
+#include "base/number.hpp"
 #include "base/strings.hpp"
 #include "csv_cell.hpp"
 #include "csv_names.hpp"
 #include "csv_rows.hpp"
-#include "verb/reader.hpp"
+#include "record/value_parser.hpp"
+#include "record/value_units.hpp"
+#include "run/map.hpp"
 #include "verbs.hpp"
 
 namespace rkit {
 namespace {
 
-constexpr int kMostLevels = 12;
+constexpr int kMostColumnLevels = 12;
+// A conversion may spoil the last of a double's 17 digits, and 30 degrees should not read 29.999999999999996.
+constexpr int kConvertedDigits = 15;
+
+// What --units does to the numbers of one column.
+struct ColumnConversion {
+  std::string_view si_unit;
+  ShownUnit shown;
+
+  // Nothing for a value that is no such quantity.
+  std::optional<std::string> cell(JsonView value) const {
+    const std::optional<double> si = number_in(value, si_unit);
+    if (!si) return std::nullopt;
+    const double converted = shown.from_si(*si);
+    if (std::isfinite(converted)) return number_text(converted, kConvertedDigits);
+    return csv::guard(fmt::format("{} {}", number_text(*si), si_unit));
+  }
+};
 
 // What one field looks like over all the records. One whose form changes is a single column, of JSON where need be.
 struct Form {
   std::string name;
-  bool list = false, object = false, whole = false, has_number = false;
+  bool list = false, object = false, whole = false, has_number = false, has_quoted_number = false;
   std::vector<Form> children;
   std::map<std::string, std::size_t, std::less<>> places;
   std::size_t column = 0;
+  std::optional<ColumnConversion> conversion;
 
   bool is_column() const { return whole || list == object; }
 
   void learn(JsonView value, int level) {
     if (value.is_null()) return;
-    whole |= !value.front() || level == kMostLevels;
-    has_number |= !value.is_string() && value.number();
+    whole |= !value.front() || level == kMostColumnLevels;
+    has_number = has_number || (!value.is_string() && value.number());
+    has_quoted_number = has_quoted_number || (value.is_string() && number_in(value, "*"));
     list |= value.is_array();
     object |= value.is_object();
     if (!is_column()) learn_children(value, level);
@@ -36,10 +59,33 @@ struct Form {
     for (const auto& [key, item] : value) {
       const std::size_t place = key ? places.try_emplace(key.string(), children.size()).first->second : index++;
       if (place == csv::kMaxColumns) fatal("the records need more than {} columns; choose fields with --only", place);
-      if (place == children.size())
+      if (place == children.size()) {
         children.emplace_back().name = key ? csv::escape_key(key.string()) : std::to_string(place);
+      }
       children[place].learn(item, level + 1);
     }
+  }
+
+  // A column of JSON stays in SI.
+  void choose_conversions(const ValueUnits& units) {
+    if (!is_column()) return choose_conversions_of_children(units);
+    if (list || object || !(has_number || has_quoted_number)) return;
+    const ShownUnit shown = units.shown();
+    if (!shown.is_si()) conversion = {units.si_unit(), shown};
+  }
+
+  void choose_conversions_of_children(const ValueUnits& units) {
+    for (const auto& [key, place] : places) children[place].choose_conversions(units.member(key));
+    if (!list) return;
+    const auto count = static_cast<int>(children.size());
+    for (int i = 0; i < count; ++i) children[i].choose_conversions(units.item(i, count));
+  }
+
+  std::string cell(JsonView value) const {
+    if (conversion) {
+      if (std::optional<std::string> converted = conversion->cell(value)) return std::move(*converted);
+    }
+    return value.is_string() ? csv::guard(value.string()) : std::string(value.text());
   }
 
   void name_children(const std::string& prefix, std::vector<std::string>& header) {
@@ -49,7 +95,9 @@ struct Form {
       if (child.is_column()) {
         const bool would_be_t = child.has_number && csv::is_read_as_time(path) && !places.contains("t");
         const bool would_be_renamed = would_be_t || csv::usual_name(path) != path;
-        header.push_back(csv::guard(would_be_renamed ? "\\" + path : path));
+        std::string heading = would_be_renamed ? "\\" + path : path;
+        if (child.conversion) heading += fmt::format(" [{}]", child.conversion->shown.name);
+        header.push_back(csv::guard(heading));
       } else {
         child.name_children(path + (child.list ? "_" : "."), header);
       }
@@ -61,7 +109,7 @@ struct Form {
     for (const auto& [key, item] : value) {
       const Form& child = children[key ? places.find(key.string())->second : index++];
       if (child.is_column()) {
-        cells[child.column] = item.is_string() ? csv::guard(item.string()) : std::string(item.text());
+        cells[child.column] = child.cell(item);
       } else {
         child.fill(item, cells);
       }
@@ -86,59 +134,74 @@ std::string row_text(const std::vector<std::string>& cells) {
   return row;
 }
 
-class ToCsv final : public Verb {
+// The columns are known only after the last record, so all the records wait until then.
+class CsvFormat final : public Format {
  public:
-  explicit ToCsv(Interface& /*io*/) {}
-  void prepare(Interface& io) override { io.refuse("pretty", "does not apply to CSV"); }
+  explicit CsvFormat(const Schema& schema) : schema_(schema) {}
 
-  void run(Session& session) override {
-    Emitter out(session);
-    Text lines;
-    Record record(session.io);
-    for (Chunk chunk; !out.stopped() && session.source().next(chunk);) {
-      for (RecordReader reader(session.io, nullptr, chunk); reader.next(record);) out.divert(record, lines);
-      if (!out.stopped()) out.flush();
-    }
-    lines.seal();
-    if (out.stopped()) out.set_capacity(std::string_view::npos);  // The next flush is the last.
-    write_table(lines.view(), out);
-    out.flush();
-  }
+  void write(std::string_view lines, OutputFile& /*output*/) override { lines_ += lines; }
 
- private:
-  static void write_table(std::string_view lines, Emitter& out) {
-    const auto for_each_record = [&](auto visit) {
-      for (std::size_t at = 0, end = 0; at < lines.size(); at = end + 1) {
-        end = lines.find('\n', at);
-        visit(JsonView(lines.substr(at, end - at)));
-      }
-    };
+  void finish(OutputFile& output) override {
+    lines_.seal();
     Form root;
-    for_each_record([&](JsonView record) { root.learn_children(record, 0); });
+    for_each_line(lines_.view(), [&](JsonView record) { root.learn_children(record, 0); });
+    if (schema_.options().units->any()) root.choose_conversions_of_children(ValueUnits(schema_));
     std::vector<std::string> cells;
     root.name_children("", cells);
     if (cells.empty()) return;
-    out.write_text(row_text(cells));
-    for_each_record([&](JsonView record) {
+    std::string text = row_text(cells);
+    for_each_line(lines_.view(), [&](JsonView record) {
       for (std::string& cell : cells) cell.clear();
       root.fill(record, cells);
-      out.write_text(row_text(cells));
+      text += row_text(cells);
+      if (text.size() < kChunkBytes) return;
+      output.write(text);
+      text.clear();
     });
+    output.write(text);
   }
+
+ private:
+  const Schema& schema_;
+  Text lines_;
+};
+
+struct ToCsvOptions : ModelOptions {
+  ToCsvOptions() : ModelOptions(Runner::map, /*parts=*/0, kOptionalModel, Produces::table) {}
+};
+
+class ToCsv final : public EachRecordVerb {
+ public:
+  ToCsv(const ToCsvOptions& options, const LoadedModel& /*robot*/, Schema& schema) : schema_(schema) {
+    options.pretty.refuse("does not apply to CSV");
+    if (!options.units.given()) options.model.warn_idle("without --units");
+  }
+
+  std::unique_ptr<Format> make_format() const override { return std::make_unique<CsvFormat>(schema_); }
+  void answer(Record& /*record*/) const override {}
+
+ private:
+  const Schema& schema_;
 };
 
 }  // namespace
 
 VerbInfo to_csv_verb() {
-  return {
-      "to-csv",
-      Kind::batch,
-      "turn records into a table for a spreadsheet",
-      "Every field of any record gets columns, such as q_0 and frames.FL.pos_0. A field that is a list in one record "
-      "and something else in another is one column of JSON. Text that a spreadsheet would run, or take for a number, "
-      "gets a ' in front. from-csv undoes all of this.",
-      {{"A pose as a table", "rfk -m ur5e --q home | rconv to-csv"}},
-      make_verb<ToCsv>};
+  return {.name = "to-csv",
+          .kind = Kind::batch,
+          .summary = "turn records into a table for a spreadsheet",
+          .details =
+              "Every field of any record gets columns, such as q_0 and frames.FL.pos_0. A field that is a list in one "
+              "record "
+              "and something else in another is one column of JSON. Text that a spreadsheet would run, or take for a "
+              "number, "
+              "gets a ' in front. With --units, a converted column has its unit in the header, as in q_0 [deg], and a "
+              "model "
+              "tells the hinges from the slides. from-csv undoes all of this.",
+          .examples = {{"A pose as a table", "rfk -m ur5e --q home | rconv to-csv"},
+                       {"The same in degrees and millimetres",
+                        "rfk -m ur5e --q home --rotation rpy | rconv to-csv -m ur5e --units deg,mm"}},
+          .binder = binder<ToCsvOptions, ToCsv>()};
 }
 
 }  // namespace rkit

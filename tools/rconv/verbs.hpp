@@ -8,6 +8,7 @@ VerbInfo from_csv_verb();
 VerbInfo to_csv_verb();
 VerbInfo delta_verb();
 VerbInfo absolute_verb();
+VerbInfo pose_verb();
 VerbInfo unpack_verb();
 VerbInfo pack_verb();
 

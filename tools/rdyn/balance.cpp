@@ -1,51 +1,67 @@
-#include "bind/frames_field.hpp"
-#include "bind/load_fields.hpp"
 #include "dynamics/support.hpp"
+#include "fields/frames.hpp"
+#include "fields/payload.hpp"
+#include "fields/state.hpp"
 #include "math/polygon.hpp"
-#include "verb/map.hpp"
+#include "run/map.hpp"
 #include "verbs.hpp"
 
 namespace rkit {
 namespace {
 
+constexpr Field kSupport =
+    Field::matrix("support", "m", "the hull of the soles in contact, as x,y rows, anticlockwise");
+constexpr Field kStable = Field::flag("stable", "whether the margin is above zero");
+constexpr Field kCentre = field::com.outdating({&kSupport, &field::margin, &kStable, &field::zmp});
+
+struct BalanceOptions : ModelOptions {
+  NamesOption contact{
+      *this, {"contact", "the frames that stand on the ground, whatever the records say", "F,G", Offer::frames}};
+  TextOption stance{
+      *this,
+      {"stance", "first lay this sole flat and still on z = 0, and write base_*; it stands if no other does", "F",
+       Offer::frames}};
+
+  BalanceOptions() : ModelOptions(Runner::map, kUsesAll & ~kUsesFriction, kModelWithMasses) {
+    may_read(PostureInput::fields(), Need::main);
+    may_read({field::dq, field::base_twist, field::ddq, field::base_accel, field::payload,
+              field::frames.described("those whose contact is true stand on the ground")});
+    may_write({field::mass, kCentre, kSupport, field::margin, kStable, field::zmp});
+    may_write(field::base_pose.usual());
+    may_write({field::base_twist, field::base_accel});
+  }
+};
+
 class BalanceVerb final : public MapVerb {
  public:
-  explicit BalanceVerb(Interface& io)
-      : robot_(io, Need::required),
-        posture_(io),
-        velocity_(io, field::dq, field::base_twist),
-        acceleration_(io, field::ddq, field::base_accel),
-        payload_(io, robot_),
-        frames_(io.reads(meaning(field::frames, "those whose contact is true stand on the ground"))),
-        mass_(io.writes({"mass", Shape::number, "kg", "of the robot and its payload"})),
-        com_(io.writes({"com", Shape::vector, "m", "its centre of mass", 3, 0, {}, "support,margin,stable,zmp"})),
-        support_(
-            io.writes({"support", Shape::matrix, "m", "the hull of the soles in contact, as x,y rows, anticlockwise"})),
-        margin_(io.writes({"margin", Shape::number, "m", "how far inside it the centre of mass is; negative outside"})),
-        stable_(io.writes({"stable", Shape::flag, "", "whether the margin is above zero"})),
-        zmp_(io.writes({"zmp", Shape::vector, "m", "the zero-moment point; null if the ground would have to pull", 3})),
-        base_(io, kBasePose),
-        base_twist_(io.writes(field::base_twist)),
-        base_accel_(io.writes(field::base_accel)) {
-    io.add(names_option("contact", "F,G", "the frames that stand on the ground, whatever the records say",
-                        contact_names_))
-        .offering(Offer::frames);
-    io.add(text_option("stance", "F",
-                       "first lay this sole flat and still on z = 0, and write base_*; it stands if no other does",
-                       stance_name_))
-        .offering(Offer::frames);
-  }
-
-  void prepare(Interface& io) override {
-    robot_.load_dynamics(io);
-    payload_.prepare(io);
-    for (int frame = 0; frame < std::ssize(robot_->frames); ++frame) feet_.push_back(robot_.foot(frame));
-    for (const std::string& name : contact_names_) contacts_.push_back(robot_->require_frame(name));
-    if (!stance_name_.empty()) stance_ = robot_->require_frame(stance_name_);
-    if (stance_ < 0) base_.disable(io);
-    if (stance_ >= 0 && robot_->floating) return;
-    io.disable(base_twist_);
-    io.disable(base_accel_);
+  BalanceVerb(const BalanceOptions& options, const LoadedModel& robot, Schema& schema)
+      : model_(*robot),
+        posture_(schema),
+        // Balance lets the base move, even if the model holds it.
+        velocity_(schema, field::dq, field::base_twist),
+        acceleration_(schema, field::ddq, field::base_accel),
+        payload_(schema, robot),
+        frames_(schema),
+        mass_(schema.writes(field::mass)),
+        com_(schema.writes(kCentre)),
+        support_(schema.writes(kSupport)),
+        margin_(schema.writes(field::margin)),
+        stable_(schema.writes(kStable)),
+        zmp_(schema.writes(field::zmp)),
+        contacts_(robot.find_frames(options.contact)) {
+    for (int frame = 0; frame < std::ssize(model_.frames); ++frame) feet_.push_back(robot.foot(frame));
+    if (!options.stance.given()) return;
+    stance_ = model_.require_frame(*options.stance);
+    base_.emplace(schema, field::base_pose);
+    if (model_.floating) {
+      base_twist_ = schema.writes(field::base_twist);
+      base_accel_ = schema.writes(field::base_accel);
+    }
+    std::vector<Field> of_base = field::base_pose.all();
+    of_base.insert(of_base.end(), {field::base_twist, field::base_accel});
+    for (const Field& replaced : of_base) {
+      options.find_input(replaced.name)->warn_idle("with --stance, which places the base");
+    }
   }
 
   std::unique_ptr<Mapper> make_mapper() const override { return std::make_unique<Work>(*this); }
@@ -53,14 +69,14 @@ class BalanceVerb final : public MapVerb {
  private:
   class Work final : public Mapper {
    public:
-    explicit Work(const BalanceVerb& verb) : verb_(verb), balance_(*verb.robot_) {}
+    explicit Work(const BalanceVerb& verb) : verb_(verb), balance_(verb.model_) {}
 
     void finish(Record& record, int /*lane*/) override {
       verb_.posture_.load(record, balance_.state);
-      verb_.velocity_.load(record, balance_.model, balance_.state.v);
-      verb_.acceleration_.load(record, balance_.model, balance_.acceleration);
+      verb_.velocity_.load(record, balance_.state.v);
+      verb_.acceleration_.load(record, balance_.acceleration);
       verb_.payload_.load(record, balance_.masses);
-      if (verb_.stance_ >= 0) stand(record);
+      if (verb_.stance_) stand(record);
       const Inertia<double> whole = balance_.weigh();
       if (whole.mass <= 0) return record.fail(Code::bad_value, "{} has no mass", balance_.model.name);
       const Vec3 com = centre_of_mass(whole);
@@ -72,22 +88,20 @@ class BalanceVerb final : public MapVerb {
 
    private:
     void stand(Record& record) {
-      balance_.plant(verb_.feet_[verb_.stance_]);
-      verb_.base_.write(record, balance_.state.base);
-      if (!verb_.robot_->floating) return;
+      balance_.plant(verb_.feet_[*verb_.stance_]);
+      verb_.base_->write(record, balance_.state.base);
+      if (!verb_.base_twist_) return;
       record.set(verb_.base_twist_, std::span(balance_.state.v).first(6));
       record.set(verb_.base_accel_, std::span(balance_.acceleration).first(6));
     }
 
     void find_contacts(Record& record) {
       contacts_ = verb_.contacts_;
-      for (const auto& [name, entry] : contacts_.empty() ? frames_of(record, verb_.frames_) : JsonView()) {
-        const JsonView contact = entry["contact"];
-        if (contact && !contact.is_null() && !contact.flag())
-          record.fail(Code::bad_value, "in frame {}, \"contact\" must be true or false", name.string());
-        if (contact.flag().value_or(false)) contacts_.push_back(find_frame(record, balance_.model, name));
-      }
-      if (contacts_.empty() && verb_.stance_ >= 0) contacts_.push_back(verb_.stance_);
+      if (!contacts_.empty()) return;
+      verb_.frames_.for_each(record, [&](JsonView name, std::optional<bool> contact) {
+        if (contact.value_or(false)) contacts_.push_back(find_frame(record, balance_.model, name));
+      });
+      if (contacts_.empty() && verb_.stance_) contacts_.push_back(*verb_.stance_);
     }
 
     void write_support(Record& record, const Vec3& com) {
@@ -102,8 +116,11 @@ class BalanceVerb final : public MapVerb {
       record.set(verb_.margin_, margin);
       record.writer(verb_.stable_).flag(margin > 0);
       const std::optional<Vec3> zmp = balance_.zero_moment_point(support_.height);
-      if (zmp) record.set(verb_.zmp_, to_array(*zmp));
-      if (!zmp) record.writer(verb_.zmp_).raw("null");
+      if (zmp) {
+        record.set(verb_.zmp_, to_array(*zmp));
+      } else {
+        record.writer(verb_.zmp_).raw("null");
+      }
     }
 
     const BalanceVerb& verb_;
@@ -113,32 +130,30 @@ class BalanceVerb final : public MapVerb {
     Support support_;
   };
 
-  Robot robot_;
+  const Model& model_;
   PostureInput posture_;
   RateInput velocity_, acceleration_;
   PayloadInput payload_;
-  In frames_;
+  Frames<ContactInput> frames_;
   Out mass_, com_, support_, margin_, stable_, zmp_;
-  PoseOutput base_;
+  std::optional<PoseOutput> base_;
   Out base_twist_, base_accel_;
-  std::vector<std::string> contact_names_;
-  std::string stance_name_;
   std::vector<Foot> feet_;  // Every frame, as a foot.
   std::vector<int> contacts_;
-  int stance_ = -1;
+  std::optional<int> stance_;
 };
 
 }  // namespace
 
 VerbInfo balance_verb() {
-  return {"balance",
-          Kind::stateless,
-          "The centre of mass, and whether the feet can hold it up",
-          "The soles in contact must be level to within 5 mm.",
-          {{"Does the humanoid stand on both feet?",
-            "rdyn balance -m humanoid --q home --stance left_foot --contact left_foot,right_foot --only "
-            "com,margin,stable"}},
-          make_verb<BalanceVerb>};
+  return {.name = "balance",
+          .kind = Kind::stateless,
+          .summary = "The centre of mass, and whether the feet can hold it up",
+          .details = "The soles in contact must be level to within 5 mm.",
+          .examples = {{"Does the humanoid stand on both feet?",
+                        "rdyn balance -m humanoid --q home --stance left_foot --contact left_foot,right_foot --only "
+                        "com,margin,stable"}},
+          .binder = binder<BalanceOptions, BalanceVerb>()};
 }
 
 }  // namespace rkit

@@ -1,21 +1,21 @@
 #include "dynamics/forward.hpp"
 
-#include "bind/lane_verb.hpp"
 #include "dynamics_verb.hpp"
+#include "run/lane_mapper.hpp"
 #include "verbs.hpp"
 
 namespace rkit {
 namespace {
 
+struct ForwardOptions : DynamicsOptions {
+  ForwardOptions() : DynamicsOptions(field::tau, field::base_wrench) { may_write({field::ddq, field::base_accel}); }
+};
+
 class Forward final : public DynamicsVerb {
  public:
-  explicit Forward(Interface& io)
-      : DynamicsVerb(io, field::tau, field::base_wrench), ddq_(io, field::ddq, field::base_accel) {}
+  Forward(const ForwardOptions& options, const LoadedModel& robot, Schema& schema)
+      : DynamicsVerb(options, robot, schema), ddq_(schema, *robot, field::ddq, field::base_accel) {}
 
-  void prepare(Interface& io) override {
-    DynamicsVerb::prepare(io);
-    ddq_.prepare(io, *robot_);
-  }
   std::unique_ptr<Mapper> make_mapper() const override { return widest_mapper<Work>(*this); }
 
  private:
@@ -33,7 +33,7 @@ class Forward final : public DynamicsVerb {
     void kernel() { dynamics_(in_.masses, in_.state, in_.given.data(), a_.data()); }
     void finish(Record& record, int lane) override {
       if (auto why = dynamics_.check(in_.masses, in_.state, lane)) return record.fail(std::move(*why));
-      verb_.ddq_.write(record, in_.model, lane_of(a_, lane, scratch_));
+      verb_.ddq_.write(record, lane_of(a_, lane, scratch_));
     }
 
    private:
@@ -50,12 +50,13 @@ class Forward final : public DynamicsVerb {
 }  // namespace
 
 VerbInfo forward_verb() {
-  return {"forward",
-          Kind::stateless,
-          "The accelerations that torques cause",
-          "It undoes inverse, and so also reads base_wrench. A joint that moves no inertia is a singular error.",
-          {{"How does the arm start to fall?", "rdyn forward -m ur5e --q home --pretty"}},
-          make_verb<Forward>};
+  return {
+      .name = "forward",
+      .kind = Kind::stateless,
+      .summary = "The accelerations that torques cause",
+      .details = "It undoes inverse, and so also reads base_wrench. A joint that moves no inertia is a singular error.",
+      .examples = {{"How does the arm start to fall?", "rdyn forward -m ur5e --q home --pretty"}},
+      .binder = binder<ForwardOptions, Forward>()};
 }
 
 }  // namespace rkit

@@ -1,42 +1,48 @@
 #include "dynamics/inverse.hpp"
 
 #include "base/log.hpp"
-#include "bind/frames_field.hpp"
-#include "bind/lane_verb.hpp"
 #include "dynamics/support.hpp"
 #include "dynamics_verb.hpp"
+#include "run/lane_mapper.hpp"
 #include "verbs.hpp"
 
 namespace rkit {
 namespace {
 
-class Inverse final : public DynamicsVerb {
- public:
-  explicit Inverse(Interface& io)
-      : DynamicsVerb(io, field::ddq, field::base_accel),
-        tau_(io, field::tau, field::base_wrench),
-        frames_(io, "with --contact, the wrench on each of those frames"),
-        t_slot_(io.keys.add("t")) {
-    io.add(names_option(
-               "contact", "F,G",
-               "carry a floating base on these frames, with the least loads; one without a sole takes no moment",
-               contact_names_))
-        .offering(Offer::frames);
+struct InverseOptions : DynamicsOptions {
+  NamesOption contact{
+      *this,
+      {"contact", "carry a floating base on these frames, with the least loads; one without a sole takes no moment",
+       "F,G", Offer::frames}};
+
+  InverseOptions() : DynamicsOptions(field::ddq, field::base_accel, kUsesAll) {
+    may_write({field::tau, field::base_wrench,
+               field::frames.described("with --contact, the wrench on each of those frames")});
   }
 
-  void prepare(Interface& io) override {
-    if (!contact_names_.empty()) io.refuse("fixed", "cannot go with --contact, which carries a floating base");
-    if (!contact_names_.empty()) robot_.free_base();
-    DynamicsVerb::prepare(io);
-    tau_.prepare(io, *robot_);
-    for (const std::string& name : contact_names_) {
-      const int frame = robot_->require_frame(name);
-      feet_.push_back(robot_.foot(frame));
-      foot_frames_.push_back(robot_->frames[frame]);
-      wrench_.ignore(frame);
+  ModelNeeds model_needs() const override { return {.masses = true, .floats = contact.given()}; }
+};
+
+class Inverse final : public DynamicsVerb {
+ public:
+  Inverse(const InverseOptions& options, const LoadedModel& robot, Schema& schema)
+      : DynamicsVerb(options, robot, schema, robot.find_frames(options.contact)),
+        tau_(schema, *robot, field::tau, field::base_wrench),
+        t_slot_(schema.slot_of(field::t)) {
+    if (!options.contact.given()) {
+      options.feet.warn_idle("without --contact");
+      options.sole.warn_idle("without --contact");
+      return;
     }
-    if (feet_.empty()) io.disable(frames_.out);
+    options.fixed.refuse("cannot go with --contact, which carries a floating base");
+    std::vector<std::string> names;
+    for (const int frame : robot.find_frames(options.contact)) {
+      feet_.push_back(robot.foot(frame));
+      names.push_back(robot->frames[frame].name);
+    }
+    frames_.emplace(schema, std::move(names));
   }
+
   std::unique_ptr<Mapper> make_mapper() const override { return widest_mapper<Work>(*this); }
 
  private:
@@ -57,21 +63,22 @@ class Inverse final : public DynamicsVerb {
       if (!record.has(verb_.velocity_.joints)) verb_.warn_if_timed(record);
       const std::span<double> tau = lane_of(tau_, lane, scratch_);
       in_.for_each_outside_torque(record, lane, [&](int dof, double torque) { tau[dof] -= torque; });
-      if (!verb_.feet_.empty()) share_load(record, tau);
-      verb_.tau_.write(record, in_.model, tau);
+      if (verb_.frames_) share_load(record, tau);
+      verb_.tau_.write(record, tau);
     }
 
    private:
     void share_load(Record& record, std::span<double> tau) {
       verb_.posture_.load(record, posture_);
       sharing_(posture_, tau);
-      verb_.frames_.merge(
-          record, verb_.foot_frames_, [](JsonView key) { return key.says("wrench") || key.says("force"); },
-          [&](JsonWriter& entry, int i) {
-            std::array<double, 6> values{};
-            sharing_.wrenches[i].store(values.data());
-            entry.key("wrench").numbers(values);
-          });
+      const auto is_load = [](JsonView key, int /*frame*/) {
+        return key.says(field::wrench.name) || key.says(field::force.name);
+      };
+      verb_.frames_->merge(record, is_load, [&](JsonWriter& entry, int i) {
+        std::array<double, 6> values{};
+        sharing_.wrenches[i].store(values.data());
+        entry.key(field::wrench.name).numbers(values);
+      });
     }
 
     const Inverse& verb_;
@@ -89,24 +96,23 @@ class Inverse final : public DynamicsVerb {
   }
 
   RateOutput tau_;
-  FramesOutput frames_;
+  std::optional<FramesOutput> frames_;  // With --contact.
   int t_slot_;
-  std::vector<std::string> contact_names_;
   std::vector<Foot> feet_;
-  std::vector<Frame> foot_frames_;
   log::Once no_velocity_;
 };
 
 }  // namespace
 
 VerbInfo inverse_verb() {
-  return {"inverse",
-          Kind::stateless,
-          "The joint torques that a motion needs",
-          "What a record lacks of dq and ddq is zero.",
-          {{"What holds 3 kg at home?", "rdyn -m ur5e --q home --payload 3 --pretty"},
-           {"The torques for each record", R"(echo '{"q":[0,1],"dq":[1,0],"ddq":[0,2]}' | rdyn -m reacher)"}},
-          make_verb<Inverse>};
+  return {
+      .name = "inverse",
+      .kind = Kind::stateless,
+      .summary = "The joint torques that a motion needs",
+      .details = "What a record lacks of dq and ddq is zero.",
+      .examples = {{"What holds 3 kg at home?", "rdyn -m ur5e --q home --payload 3 --pretty"},
+                   {"The torques for each record", R"(echo '{"q":[0,1],"dq":[1,0],"ddq":[0,2]}' | rdyn -m reacher)"}},
+      .binder = binder<InverseOptions, Inverse>()};
 }
 
 }  // namespace rkit

@@ -1,12 +1,16 @@
-#include "bind/control_verb.hpp"
+#include "loop/control_verb.hpp"
 #include "verbs.hpp"
 
 namespace rkit {
 namespace {
 
-class Sim final : public ControlVerb {
+struct TorqueSimOptions : ControlOptions {
+  TorqueSimOptions() : ControlOptions({.command = &field::tau, .always_simulates = true}) {}
+};
+
+class TorqueSim final : public ControlVerb {
  public:
-  explicit Sim(Interface& io) : ControlVerb(io, {.main = &field::tau, .always_simulates = true}) {}
+  using ControlVerb::ControlVerb;
 
  private:
   class Torques final : public Law {
@@ -26,20 +30,22 @@ class Sim final : public ControlVerb {
     std::vector<double> tau_;
   };
 
-  std::unique_ptr<Law> make_law() const override { return std::make_unique<Torques>(main_); }
+  std::unique_ptr<Law> make_law() const override { return std::make_unique<Torques>(inputs_.command); }
 };
 
 }  // namespace
 
 VerbInfo sim_verb() {
-  return {"sim",
-          Kind::causal,
-          "The motion that torques cause",
+  return {
+      .name = "sim",
+      .kind = Kind::causal,
+      .summary = "The motion that torques cause",
+      .details =
           "A record with t comes out with the state at t, and its torque holds until the next. One without t is "
-          "applied for --dt, "
-          "and comes out with the state after that, so any program can use this as an environment.",
-          {{"A double pendulum falls for a second", "rdyn sim -m reacher --tau 0 --step 1 --integrator rk4 --pretty"}},
-          make_verb<Sim>};
+          "applied for --dt, and comes out with the state after that, so any program can use this as an environment.",
+      .examples = {{"A double pendulum falls for a second",
+                    "rdyn sim -m reacher --tau 0 --step 1 --integrator rk4 --pretty"}},
+      .binder = binder<TorqueSimOptions, TorqueSim>()};
 }
 
 }  // namespace rkit

@@ -6,21 +6,29 @@
 namespace rkit {
 namespace {
 
-constexpr Field torque(std::string_view name, std::string_view text) { return {name, Shape::labelled, "N·m|N", text}; }
+constexpr Field kMassMatrix = Field::matrix("M", "", "the mass matrix, with the armature");
+constexpr Field kCoriolisMatrix = Field::matrix("C", "", "the Coriolis matrix, in Christoffel form");
+
+struct TermsOptions : DynamicsOptions {
+  TermsOptions() : DynamicsOptions(field::ddq, field::base_accel) {
+    may_write({kMassMatrix, kCoriolisMatrix, field::g, field::tau_inertia, field::tau_coriolis, field::tau_friction,
+               field::tau_external, field::kinetic, field::potential});
+  }
+};
 
 class Terms final : public DynamicsVerb {
  public:
-  explicit Terms(Interface& io)
-      : DynamicsVerb(io, field::ddq, field::base_accel),
-        M_(io.writes({"M", Shape::matrix, "", "the mass matrix, with the armature"})),
-        C_(io.writes({"C", Shape::matrix, "", "the Coriolis matrix, in Christoffel form"})),
-        g_(io.writes(torque("g", "the torque that holds against gravity"))),
-        inertia_(io.writes(torque("tau_inertia", "M·ddq"))),
-        coriolis_(io.writes(torque("tau_coriolis", "C·dq"))),
-        friction_(io.writes(torque("tau_friction", "zero without --friction"))),
-        external_(io.writes(field::tau_external)),
-        kinetic_(io.writes({"kinetic", Shape::number, "J", "kinetic energy"})),
-        potential_(io.writes({"potential", Shape::number, "J", "potential energy, zero at the world's origin"})) {}
+  Terms(const TermsOptions& options, const LoadedModel& robot, Schema& schema)
+      : DynamicsVerb(options, robot, schema),
+        M_(schema.writes(kMassMatrix)),
+        C_(schema.writes(kCoriolisMatrix)),
+        g_(schema.writes(field::g)),
+        inertia_(schema.writes(field::tau_inertia)),
+        coriolis_(schema.writes(field::tau_coriolis)),
+        friction_(schema.writes(field::tau_friction)),
+        external_(schema.writes(field::tau_external)),
+        kinetic_(schema.writes(field::kinetic)),
+        potential_(schema.writes(field::potential)) {}
 
   std::unique_ptr<Mapper> make_mapper() const override { return std::make_unique<Work>(*this); }
 
@@ -55,12 +63,12 @@ class Terms final : public DynamicsVerb {
 }  // namespace
 
 VerbInfo terms_verb() {
-  return {"terms",
-          Kind::stateless,
-          "Each term of the manipulator equation, and the energies",
-          "With a floating base, every matrix and torque has six leading rows for it.",
-          {{"The equation of a two-link arm", "rdyn terms -m reacher --q 30deg,60deg --dq 1,0 --pretty"}},
-          make_verb<Terms>};
+  return {.name = "terms",
+          .kind = Kind::stateless,
+          .summary = "Each term of the manipulator equation, and the energies",
+          .details = "With a floating base, every matrix and torque has six leading rows for it.",
+          .examples = {{"The equation of a two-link arm", "rdyn terms -m reacher --q 30deg,60deg --dq 1,0 --pretty"}},
+          .binder = binder<TermsOptions, Terms>()};
 }
 
 }  // namespace rkit

@@ -1,47 +1,61 @@
-#include "base/strings.hpp"
-#include "bind/frames_field.hpp"
-#include "bind/lane_verb.hpp"
-#include "bind/robot.hpp"
-#include "bind/state_fields.hpp"
 #include "cli/tool.hpp"
+#include "fields/frames.hpp"
+#include "fields/state.hpp"
+#include "run/lane_mapper.hpp"
 
 namespace rkit {
 namespace {
 
+struct ForwardOptions : ModelOptions {
+  ChoiceOption rotation{*this, {"rotation", "how to write the orientation"}, spelling_names(), field::quat.name};
+  FlagOption with_twist{*this, {"with-twist", "also write the twist, from dq"}};
+  TextOption relative_to{
+      *this, {"relative-to", "give the pose, and any twist, as seen from another frame", "F", Offer::frames}};
+  FlagOption all{*this, {"all", "give every link, in frames"}};
+
+  ForwardOptions() : ModelOptions(Runner::map, kUsesFrames | kUsesBase) {
+    may_read(PostureInput::fields(), Need::main);
+    may_read({field::dq.described("joint velocities, for --with-twist"), field::base_twist});
+    may_write(field::pose.all());
+    may_write({field::twist, field::frames, field::relative_to});
+  }
+};
+
+// Every link and each chosen frame. Only the chosen have the --tool offset.
+std::vector<Frame> every_link(const LoadedModel& robot) {
+  std::vector<Frame> frames = robot->frames;
+  for (const Frame& chosen : robot.frames()) {
+    Frame& frame = frames[robot->find_frame(chosen.name)];
+    frame = chosen;
+    frame.is_link = true;
+  }
+  std::erase_if(frames, [](const Frame& frame) { return !frame.is_link; });
+  return frames;
+}
+
 class Forward final : public MapVerb {
  public:
-  explicit Forward(Interface& io)
-      : robot_(io, Need::required),
-        posture_(io),
-        velocity_(io, meaning(field::dq, "joint velocities, for --with-twist"), field::base_twist),
-        pose_(io, {field::pos}, true),
-        twist_(io.writes(field::twist)),
-        frames_out_(io),
-        relative_out_(io.writes(field::relative_to)),
-        stale_(io.slots_of("relative_to")) {
-    io.add(choice_option("rotation", spelling_names(), "how to write the orientation", rotation_));
-    io.add(flag_option("with-twist", "also write the twist, from dq", with_twist_));
-    io.add(text_option("relative-to", "F", "give the pose, and any twist, as seen from another frame", relative_name_))
-        .offering(Offer::frames);
-    io.add(flag_option("all", "give every link, in frames", all_));
-  }
-
-  void prepare(Interface& io) override {
-    robot_.load(io);
-    frames_ = all_ ? every_link() : robot_.require_frames();
-    in_frames_ = all_ || frames_.size() > 1;
-    if (!relative_name_.empty()) relative_ = &robot_->frames[robot_->require_frame(relative_name_)];
-    std::vector<int> bodies{relative_ != nullptr ? relative_->body : 0};
-    for (const Frame& frame : frames_) bodies.push_back(frame.body);
-    path_ = robot_->path_to(bodies);
-    pose_.choose(io, Spelling(index_of(spelling_names(), rotation_)));
-    velocity_.prepare(io, *robot_);
-    if (!with_twist_) velocity_.disable(io);
-    if (!with_twist_ || in_frames_) io.disable(twist_);
-    if (relative_ == nullptr) io.disable(relative_out_);
-    if (in_frames_) pose_.disable(io);
-    if (!in_frames_) io.disable(frames_out_.out);
-    if (!io.settings.suffix.empty()) stale_.reset();
+  Forward(const ForwardOptions& options, const LoadedModel& robot, Schema& schema)
+      : model_(*robot),
+        frames_(options.all ? every_link(robot) : robot.require_frames()),
+        spelling_(options.rotation.as<Spelling>()),
+        posture_(schema) {
+    if (options.with_twist) {
+      velocity_.emplace(schema, robot, field::dq, field::base_twist);
+    } else if (!model_.floating) {
+      options.refuse({field::base_twist}, "needs a floating base: add --floating");
+    }
+    if (options.all || frames_.size() > 1) {
+      frames_out_.emplace(schema, frames_);
+    } else {
+      pose_.emplace(schema, field::pose, spelling_);
+      if (options.with_twist) twist_ = schema.writes(field::twist);
+    }
+    if (options.relative_to.given()) {
+      reference_ = &model_.frames[model_.require_frame(*options.relative_to)];
+      reference_out_ = schema.writes(field::relative_to);
+    }
+    if (!options.suffix.given()) stale_ = schema.slots_of({field::relative_to});
   }
 
   std::unique_ptr<Mapper> make_mapper() const override { return widest_mapper<Work>(*this); }
@@ -52,45 +66,34 @@ class Forward final : public MapVerb {
    public:
     explicit Work(const Forward& verb)
         : verb_(verb),
-          state_(*verb.robot_),
-          kinematics_(*verb.robot_, verb.path_),
+          state_(verb.model_),
+          kinematics_(verb.model_, verb.path()),
           poses_(verb.frames_.size()),
           twists_(poses_.size()) {}
 
     void load(Record& record, int lane) override {
       verb_.posture_.load(record, state_, lane);
-      if (verb_.with_twist_) verb_.velocity_.load(record, *verb_.robot_, state_.v, lane);
+      if (verb_.velocity_) verb_.velocity_->load(record, state_.v, lane);
     }
 
     void kernel() {
       kinematics_.place(state_);
       for (std::size_t i = 0; i < poses_.size(); ++i) {
         poses_[i] = kinematics_.pose(verb_.frames_[i]);
-        if (verb_.with_twist_) twists_[i] = kinematics_.twist(verb_.frames_[i], state_.v.data());
+        if (verb_.velocity_) twists_[i] = kinematics_.twist(verb_.frames_[i], state_.v.data());
       }
-      if (verb_.relative_ != nullptr) see_from(*verb_.relative_);
+      if (verb_.reference_ != nullptr) see_from(*verb_.reference_);
     }
 
     void finish(Record& record, int lane) override {
-      const auto twist = [&](int i) {
-        std::array<double, 6> values{};
-        for (int k = 0; k < 6; ++k) values[k] = get_lane(twists_[i][k], lane);
-        return values;
-      };
-      if (verb_.in_frames_) {
-        const auto replaced = [&](JsonView key) {
-          return is_pose_key(key) || (verb_.with_twist_ && key.says("twist"));
-        };
-        verb_.frames_out_.merge(record, verb_.frames_, replaced, [&](JsonWriter& entry, int i) {
-          verb_.pose_.write(entry, get_lane(poses_[i], lane));
-          if (verb_.with_twist_) entry.key("twist").numbers(twist(i));
-        });
+      if (verb_.pose_) {
+        verb_.pose_->write(record, get_lane(poses_[0], lane));
+        if (verb_.twist_) record.set(verb_.twist_, twist(0, lane));
       } else {
-        verb_.pose_.write(record, get_lane(poses_[0], lane));
-        if (verb_.with_twist_) record.set(verb_.twist_, twist(0));
+        write_frames(record, lane);
       }
       record.drop(verb_.stale_);
-      if (verb_.relative_ != nullptr) record.writer(verb_.relative_out_).string(verb_.relative_name_);
+      if (verb_.reference_ != nullptr) record.writer(verb_.reference_out_).string(verb_.reference_->name);
     }
 
    private:
@@ -98,9 +101,28 @@ class Forward final : public MapVerb {
       const Transform<S> X_WR = kinematics_.pose(frame);
       const Motion<S> V = kinematics_.twist(frame, state_.v.data());
       for (std::size_t i = 0; i < poses_.size(); ++i) {
-        twists_[i] = relative_twist(twists_[i], poses_[i].p, X_WR, V);
+        const Vector3<S> carried = V.linear + cross(V.angular, poses_[i].p - X_WR.p);
+        twists_[i] = {unrotate(X_WR.R, twists_[i].linear - carried), unrotate(X_WR.R, twists_[i].angular - V.angular)};
         poses_[i] = inverse(X_WR) * poses_[i];
       }
+    }
+
+    std::array<double, 6> twist(int frame, int lane) const {
+      std::array<double, 6> values{};
+      for (int k = 0; k < 6; ++k) values[k] = get_lane(twists_[frame][k], lane);
+      return values;
+    }
+
+    void write_frames(Record& record, int lane) const {
+      const bool with_twist = verb_.velocity_.has_value();
+      const auto replaced = [&](JsonView key, int /*frame*/) {
+        return is_pose_key(key) || (with_twist && key.says(field::twist.name));
+      };
+      verb_.frames_out_->merge(record, replaced, [&](JsonWriter& entry, int frame) {
+        const Pose pose = get_lane(poses_[frame], lane);
+        write_pose(entry, {pose.p, pose.R}, verb_.spelling_);
+        if (with_twist) entry.key(field::twist.name).numbers(twist(frame, lane));
+      });
     }
 
     const Forward& verb_;
@@ -110,27 +132,23 @@ class Forward final : public MapVerb {
     std::vector<Motion<S>> twists_;
   };
 
-  // Every link and each chosen frame. Only the chosen have the --tool offset.
-  std::vector<Frame> every_link() const {
-    std::vector<Frame> frames = robot_->frames;
-    for (const Frame& chosen : robot_.frames()) (frames[robot_->find_frame(chosen.name)] = chosen).is_link = true;
-    std::erase_if(frames, [](const Frame& frame) { return !frame.is_link; });
-    return frames;
+  // The bodies that must be placed.
+  std::vector<int> path() const {
+    std::vector<int> bodies{reference_ != nullptr ? reference_->body : 0};
+    for (const Frame& frame : frames_) bodies.push_back(frame.body);
+    return model_.path_to(bodies);
   }
 
-  Robot robot_;
-  PostureInput posture_;
-  RateInput velocity_;
-  PoseOutput pose_;
-  Out twist_;
-  FramesOutput frames_out_;
-  Out relative_out_;
-  Slots stale_;
-  std::string rotation_ = "quat", relative_name_;
-  bool with_twist_ = false, all_ = false, in_frames_ = false;
+  const Model& model_;
   std::vector<Frame> frames_;
-  const Frame* relative_ = nullptr;
-  std::vector<int> path_;
+  const Frame* reference_ = nullptr;
+  Spelling spelling_;
+  PostureInput posture_;
+  std::optional<RateInput> velocity_;
+  std::optional<PoseOutput> pose_;          // For one frame,
+  std::optional<FramesOutput> frames_out_;  // or for several.
+  Out twist_, reference_out_;
+  Slots stale_;
 };
 
 }  // namespace
@@ -139,14 +157,15 @@ class Forward final : public MapVerb {
 int main(int argc, char** argv) {
   using namespace rkit;
   const VerbInfo forward{
-      "",
-      Kind::stateless,
-      "Forward kinematics: where a frame is, from the joint positions",
-      "One frame goes in pos and quat; several go in frames.",
-      {{"Where is the tool at these angles?", "rfk -m ur5e --q 0,-90deg,90deg,-90deg,-90deg,0"},
-       {"The tip of a 20 cm tool, as roll, pitch and yaw",
-        "rfk -m ur5e --q home --tool 0,0,200mm --rotation rpy --pretty"},
-       {"The position and velocity for each record", R"(echo '{"q":[0,1],"dq":[1,0]}' | rfk -m reacher --with-twist)"}},
-      make_verb<Forward>};
+      .name = "",
+      .kind = Kind::stateless,
+      .summary = "Forward kinematics: where a frame is, from the joint positions",
+      .details = "One frame goes in pos and quat; several go in frames.",
+      .examples = {{"Where is the tool at these angles?", "rfk -m ur5e --q 0,-90deg,90deg,-90deg,-90deg,0"},
+                   {"The tip of a 20 cm tool, in degrees and millimetres",
+                    "rfk -m ur5e --q home --tool 0,0,200mm --rotation rpy --units deg,mm"},
+                   {"The position and velocity for each record",
+                    R"(echo '{"q":[0,1],"dq":[1,0]}' | rfk -m reacher --with-twist)"}},
+      .binder = binder<ForwardOptions, Forward>()};
   return run_tool({"rfk", "forward kinematics", {forward}}, argc, argv);
 }

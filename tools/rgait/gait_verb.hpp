@@ -1,68 +1,53 @@
 // What the gait verbs share: records of their own with --duration, and the fields that they write.
 #pragma once
 
-#include "base/number.hpp"
-#include "bind/frames_field.hpp"
-#include "bind/pose_fields.hpp"
-#include "bind/robot.hpp"
-#include "verb/scan.hpp"
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "fields/frames.hpp"
+#include "fields/model_options.hpp"
+#include "fields/pose.hpp"
+#include "run/scan.hpp"
 
 namespace rkit {
 
-inline constexpr Field kPhase{"phase", Shape::number, "", "the share of the cycle that has gone by"};
+inline constexpr Field kPhase = Field::number("phase", "", "the share of the cycle that has gone by");
+
+struct GaitOptions : ModelOptions {
+  /// `clock` says how much `t` is needed.
+  GaitOptions(unsigned parts, ModelNeeds needs, Need clock);
+
+  MaxGapOption max_gap{*this};
+  NumberOption duration{
+      *this, {"duration", "read no records, but make them from t = 0 to this"}, "s", Range::not_negative};
+  NumberOption rate{*this, {"rate", "how many of those per second"}, "Hz", Range::positive, 100};
+};
 
 class GaitVerb : public ScanVerb {
  public:
-  GaitVerb(Interface& io, Need model, Need clock)
-      : ScanVerb(io),
-        robot_(io, model),
-        t_(use_clock(io, clock)),
-        phase_(io.writes(kPhase)),
-        frames_(io, "each foot's pos from the level body, and its contact") {
-    io.add(number_option("duration", "s", Range::not_negative, "read no records, but make them from t = 0 to this",
-                         duration_));
-    io.add(number_option("rate", "Hz", Range::positive, "how many of those a second", rate_));
-  }
-
-  void prepare(Interface& io) override {
-    robot_.load(io);
-    if (std::isnan(duration_)) return io.refuse("rate", "needs --duration");
-    io.refuse("t,phase", "cannot go with --duration");
-    if (!io.settings.files.empty())
-      fatal("--duration makes the records, so \"{}\" would not be read", io.settings.files[0]);
-    rules_.max_gap = kUnlimited;
-  }
-
-  void run(Session& session) override {
-    const auto make = [this, k = 0.0](Text& text) mutable {
-      if (k > duration_ * rate_ * (1 + 1e-12)) return false;
-      text += fmt::format("{{\"t\":{}}}", number_text(k++ / rate_));
-      return true;
-    };
-    if (!std::isnan(duration_)) session.use_source(std::make_unique<MadeSource>("", make));
-    ScanVerb::run(session);
-  }
+  std::unique_ptr<Source> make_source(const Run& run) const final;
 
  protected:
-  /// `foot(i)` gives the position and contact of `feet_[i]`.
+  GaitVerb(const GaitOptions& options, Schema& schema, std::vector<std::string> feet);
+
+  /// `foot(i)` gives the position and contact of foot i.
   template <class GetFoot>
   void write_feet(Record& record, GetFoot foot) const {
-    frames_.merge(
-        record, feet_, [](JsonView key) { return is_pose_key(key) || key.says("contact"); },
-        [&](JsonWriter& entry, int i) {
-          const auto [position, contact] = foot(i);
-          entry.key("pos").numbers(to_array(position)).key("contact").flag(contact);
-        });
+    const auto replaced = [](JsonView key, int /*foot*/) { return is_pose_key(key) || key.says(field::contact.name); };
+    frames_.merge(record, replaced, [&](JsonWriter& entry, int i) {
+      const auto [position, contact] = foot(i);
+      write_pose(entry, {position, std::nullopt});
+      entry.key(field::contact.name).flag(contact);
+    });
   }
 
-  Robot robot_;
   In t_;
   Out phase_;
-  std::vector<Frame> feet_;
 
  private:
+  const GaitOptions& options_;
   FramesOutput frames_;
-  double duration_ = std::numeric_limits<double>::quiet_NaN(), rate_ = 100;
 };
 
 }  // namespace rkit

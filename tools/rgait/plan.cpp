@@ -1,4 +1,3 @@
-#include "base/strings.hpp"
 #include "gait_verb.hpp"
 #include "motion/gait.hpp"
 #include "verbs.hpp"
@@ -6,33 +5,48 @@
 namespace rkit {
 namespace {
 
+std::vector<std::string> gait_names() {
+  std::vector<std::string> names;
+  for (const Gait& gait : kGaits) names.emplace_back(gait.name);
+  return names;
+}
+
+struct PlanOptions : GaitOptions {
+  ChoiceOption gait{*this, {"gait", "the order of the feet"}, gait_names(), "trot"};
+  NumberOption period{*this, {"period", "the time of one cycle"}, "s", Range::positive, GaitSettings().period};
+  NumberOption duty{
+      *this, {"duty", "the share of it that a foot is down (default 0.6; for walk 0.8)"}, "", Range::fraction};
+  NumberOption clearance{
+      *this, {"clearance", "how high a foot lifts"}, "m", Range::not_negative, GaitSettings().clearance};
+  NumberOption height{*this, {"height", "of the body over the feet (default: as at home)"}, "m", Range::positive};
+
+  PlanOptions() : GaitOptions(kUsesTool | kUsesFeet, {}, Need::main) { may_read({field::vel, field::yaw_rate}); }
+};
+
+std::vector<std::string> foot_names(const Model& model) {
+  std::vector<std::string> names;
+  for (const Foot& foot : model.feet) names.push_back(model.frames[foot.frame].name);
+  return names;
+}
+
 class Plan final : public GaitVerb {
  public:
-  explicit Plan(Interface& io)
-      : GaitVerb(io, Need::required, Need::main),
-        velocity_(
-            io.reads({"vel", Shape::vector, "m/s", "the body's velocity, forwards and to the left", 2, kLastOptional})),
-        yaw_rate_(io.reads({"yaw_rate", Shape::number, "rad/s", "how fast it turns to the left"})) {
-    for (const Gait& gait : kGaits) names_.emplace_back(gait.name);
-    io.add(choice_option("gait", names_, "the order of the feet", gait_));
-    io.add(number_option("period", "s", Range::positive, "the time of one cycle", settings_.period));
-    io.add(number_option("duty", "", Range::fraction, "the share of it that a foot is down (default 0.6; for walk 0.8)",
-                         duty_));
-    io.add(number_option("clearance", "m", Range::not_negative, "how high a foot lifts", settings_.clearance));
-    io.add(number_option("height", "m", Range::positive, "of the body over the feet (default: as at home)", height_));
-  }
-
-  void prepare(Interface& io) override {
-    GaitVerb::prepare(io);
-    const Gait& gait = kGaits[index_of(names_, gait_)];
-    settings_.duty = std::isnan(duty_) ? gait.duty : duty_;
+  Plan(const PlanOptions& options, const LoadedModel& robot, Schema& schema)
+      : GaitVerb(options, schema, foot_names(*robot)),
+        velocity_(schema.reads(field::vel)),
+        yaw_rate_(schema.reads(field::yaw_rate)) {
+    const Gait& gait = kGaits[options.gait.index()];
+    settings_ = {.period = *options.period,
+                 .duty = options.duty.given() ? *options.duty : gait.duty,
+                 .clearance = *options.clearance};
     if (settings_.duty == 0) fatal("--duty: it must be above 0");
     if (settings_.period < 0.01) fatal("--period: it must be at least 10ms, not {}", settings_.period);
-    for (const Foot& foot : robot_->feet) feet_.push_back(robot_.with_tool(foot.frame));
-    std::array<Vec3, 4> stance = neutral_stance(*robot_, feet_);
+    std::vector<Frame> feet;
+    for (const Foot& foot : robot->feet) feet.push_back(robot.with_tool(foot.frame));
+    std::array<Vec3, 4> stance = neutral_stance(*robot, feet);
     const std::array<int, 4> corners = corners_of(stance);
     for (int i = 0; i < 4; ++i) {
-      if (!std::isnan(height_)) stance[i].z = -height_;
+      if (options.height.given()) stance[i].z = -*options.height;
       paths_.emplace_back(settings_, stance[i], gait.touchdown[corners[i]]);
     }
   }
@@ -60,7 +74,13 @@ class Plan final : public GaitVerb {
         record.fail(Code::time, "t is {:.3g} periods from the start, too many to tell the phase", cycles);
         return out.write(record);
       }
-      for (FootPath& path : paths_) start_ ? path.advance(cycles, travel_) : path.start(travel);
+      for (FootPath& path : paths_) {
+        if (start_) {
+          path.advance(cycles, travel_);
+        } else {
+          path.start(travel);
+        }
+      }
       start_ = start_.value_or(t);
       travel_ = travel;
       record.set(verb_.phase_, phase_of(cycles));
@@ -76,26 +96,25 @@ class Plan final : public GaitVerb {
   };
 
   In velocity_, yaw_rate_;
-  std::vector<std::string> names_;
-  std::string gait_ = "trot";
   GaitSettings settings_;
-  double duty_ = std::numeric_limits<double>::quiet_NaN(), height_ = duty_;
   std::vector<FootPath> paths_;
 };
 
 }  // namespace
 
 VerbInfo plan_verb() {
-  return {"plan",
-          Kind::causal,
-          "A gait for any quadruped that has feet",
-          "A foot in stance moves exactly against the body's motion. A swing is a Bézier curve, and has no jump even "
-          "when the command changes. If the feet's frames are at the knees, as in many MJCF files, give the offset to "
-          "the toes with --tool, to rik too.",
-          {{"Rex walks for five seconds; where does it get to?",
-            "rgait -m rex --vel 0.15,0 --duration 5 | rik -m rex | rmotor -m rex --kp-pwm 3 --kd-pwm 0.02 --sim "
-            "--ground --only base_pos | tail -n 1"}},
-          make_verb<Plan>};
+  return {.name = "plan",
+          .kind = Kind::causal,
+          .summary = "A gait for any quadruped that has feet",
+          .details =
+              "A foot in stance moves exactly against the body's motion. A swing is a Bézier curve, and has no jump "
+              "even when the command changes. If the feet's frames are at the knees, as in many MJCF files, give the "
+              "offset to the toes with --tool, to rik too.",
+          .examples =
+              {{"Rex walks for five seconds; where does it get to?",
+                "rgait -m rex --vel 0.15,0 --duration 5 | rik -m rex | rmotor -m rex --kp-pwm 3 --kd-pwm 0.02 --sim "
+                "--ground --only base_pos | tail -n 1"}},
+          .binder = binder<PlanOptions, Plan>()};
 }
 
 }  // namespace rkit

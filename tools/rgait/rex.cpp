@@ -6,20 +6,32 @@
 namespace rkit {
 namespace {
 
+constexpr Field kStroke = Field::number("v", "", "the size of the stroke (default 0.6)");
+constexpr Field kAngle = Field::number("angle_deg", "", "its direction, in degrees");
+constexpr Field kTurningStroke = Field::number("w_rot", "", "the size of the turning stroke");
+constexpr Field kPeriod = Field::number("period", "s", "the time of one cycle (default 0.65)");
+constexpr Field kDirection = Field::number("direction", "", "1 (the default) or -1, which reverses the swing");
+
+struct RexOptions : GaitOptions {
+  ChoiceOption gait{*this, {"gait", "the order of the feet"}, {"walk", "gallop"}, "walk"};
+
+  RexOptions() : GaitOptions(/*parts=*/0, kOptionalModel, Need::optional) {
+    may_read(kPhase.described("the share of the cycle; without it, the fractional part of t/period"), Need::main);
+    may_read({kStroke, kAngle, kTurningStroke, kPeriod, kDirection});
+  }
+};
+
 class Rex final : public GaitVerb {
  public:
-  explicit Rex(Interface& io)
-      : GaitVerb(io, Need::optional, Need::optional),
-        given_phase_(io.reads(meaning(kPhase, "the share of the cycle; without it, the fractional part of t/period"),
-                              Need::main, "t")),
-        v_(io.reads({"v", Shape::number, "", "the size of the stroke (default 0.6)"})),
-        angle_(io.reads({"angle_deg", Shape::number, "", "its direction, in degrees"})),
-        w_rot_(io.reads({"w_rot", Shape::number, "", "the size of the turning stroke"})),
-        period_(io.reads({"period", Shape::number, "s", "the time of one cycle (default 0.65)"})),
-        direction_(io.reads({"direction", Shape::number, "", "1 (the default) or -1, which reverses the swing"})) {
-    io.add(choice_option("gait", {"walk", "gallop"}, "the order of the feet", gait_));
-    for (const std::string_view name : rex::kFeet) feet_.push_back({std::string(name)});
-  }
+  Rex(const RexOptions& options, const LoadedModel& /*robot*/, Schema& schema)
+      : GaitVerb(options, schema, std::vector<std::string>(rex::kFeet.begin(), rex::kFeet.end())),
+        given_phase_(schema.reads(kPhase, {.stand_ins = {field::t}})),
+        v_(schema.reads(kStroke)),
+        angle_(schema.reads(kAngle)),
+        w_rot_(schema.reads(kTurningStroke)),
+        period_(schema.reads(kPeriod)),
+        direction_(schema.reads(kDirection)),
+        gallops_(*options.gait == "gallop") {}
 
   std::unique_ptr<Stepper> make_stepper() const override { return std::make_unique<Walk>(*this); }
 
@@ -30,12 +42,14 @@ class Rex final : public GaitVerb {
 
     void begin(std::string_view /*label*/) override { planner_ = {}; }
     void step(Record& record, Emitter& out) override {
-      const double cycles = record.number(verb_.given_phase_,
-                                          record.number(verb_.t_) / std::max(record.number(verb_.period_, 0.65), 0.01));
+      const double period = std::max(record.number(verb_.period_, 0.65), 0.01);
+      const double cycles = record.number(verb_.given_phase_, record.number(verb_.t_) / period);
       const double phase = cycles - std::floor(cycles);
-      const auto steps =
-          planner_.plan(phase, {record.number(verb_.v_, 0.6), record.number(verb_.angle_), record.number(verb_.w_rot_),
-                                record.number(verb_.direction_, 1), verb_.gait_ == "gallop"});
+      const auto steps = planner_.plan(phase, {.v = record.number(verb_.v_, 0.6),
+                                               .angle_deg = record.number(verb_.angle_),
+                                               .w_rot = record.number(verb_.w_rot_),
+                                               .direction = record.number(verb_.direction_, 1),
+                                               .gallop = verb_.gallops_});
       record.set(verb_.phase_, phase);
       verb_.write_feet(record, [&](int i) { return steps[i]; });
       out.write(record);
@@ -47,20 +61,21 @@ class Rex final : public GaitVerb {
   };
 
   In given_phase_, v_, angle_, w_rot_, period_, direction_;
-  std::string gait_ = "walk";
+  bool gallops_;
 };
 
 }  // namespace
 
 VerbInfo rex_verb() {
-  return {"rex",
-          Kind::causal,
-          "Rex-Gym's gait planner, number for number",
-          "It keeps that planner's faults, which trained policies depend on: a foot jumps 30 mm at touchdown, a "
-          "sideways swing does "
-          "not move sideways, and its walk is a trot. It needs no model.",
-          {{"The motors through one cycle", "rgait rex --duration 0.6 --rate 10 | rik rex --only t,q --precision 3"}},
-          make_verb<Rex>};
+  return {.name = "rex",
+          .kind = Kind::causal,
+          .summary = "Rex-Gym's gait planner, number for number",
+          .details =
+              "It keeps that planner's faults, which trained policies depend on: a foot jumps 30 mm at touchdown, a "
+              "sideways swing does not move sideways, and its walk is a trot. It needs no model.",
+          .examples = {{"The motors through one cycle",
+                        "rgait rex --duration 0.6 --rate 10 | rik rex --only t,q --precision 3"}},
+          .binder = binder<RexOptions, Rex>()};
 }
 
 }  // namespace rkit

@@ -1,27 +1,37 @@
-
+#include "answers.hpp"
 #include "base/log.hpp"
+#include "run/map.hpp"
 #include "targets.hpp"
-#include "verb/map.hpp"
 #include "verbs.hpp"
 
 namespace rkit {
 namespace {
 
+// More members of `ik`.
+constexpr Field kBranch = Field::text("branch", "which of the closed form's answers this is");
+constexpr Field kComplete = Field::flag("complete", "whether the answers are all that there are");
+
+struct AllOptions : TargetOptions {
+  AllOptions() : TargetOptions(Runner::map) {}
+};
+
 class All final : public MapVerb {
  public:
-  explicit All(Interface& io) : fields_(io) {}
-  void prepare(Interface& io) override { fields_.prepare(io); }
+  All(const AllOptions& options, const LoadedModel& robot, Schema& schema)
+      : input_(options, robot, schema), output_(schema, options.closest.given()) {}
+
   std::unique_ptr<Mapper> make_mapper() const override { return std::make_unique<Work>(*this); }
 
  private:
   class Work final : public Mapper {
    public:
-    explicit Work(const All& verb) : verb_(verb), reader_(verb.fields_) {}
+    explicit Work(const All& verb) : verb_(verb), reader_(verb.input_) {}
 
     void finish(Record& record, int /*lane*/) override {
       if (!reader_.read(record)) return;
-      if (auto why = reader_.solver().solve_all(reader_.target, reader_.seed, answers_))
+      if (auto why = reader_.solver().solve_all(reader_.target, reader_.seed, answers_)) {
         return record.fail(std::move(*why));
+      }
       if (!answers_[0].analytic && verb_.incomplete_.first_time()) {
         log::warn("with no closed form, these are the distinct answers of a search, and may not be all");
       }
@@ -33,14 +43,11 @@ class All final : public MapVerb {
       if (next_ == answers_.size()) return false;
       const IkAnswer& answer = answers_[next_++];
       record.unwrite();
-      JsonWriter ik = verb_.fields_.write(record, answer, reader_.seed);
-      ik.key("branch")
-          .string(answer.branch)
-          .key("z_min")
-          .number(answer.z_min)
-          .key("complete")
-          .flag(answer.analytic)
-          .close_object();
+      JsonWriter ik = verb_.output_.write(record, answer, reader_.seed);
+      ik.key(kBranch.name).string(answer.branch);
+      ik.key(field::z_min.name).number(answer.z_min);
+      ik.key(kComplete.name).flag(answer.analytic);
+      ik.close_object();
       return true;
     }
 
@@ -51,22 +58,25 @@ class All final : public MapVerb {
     std::size_t next_ = 0;
   };
 
-  TargetFields fields_;
+  TargetInput input_;
+  AnswerOutput output_;
   log::Once incomplete_;
 };
 
 }  // namespace
 
 VerbInfo all_verb() {
-  return {"all",
-          Kind::stateless,
-          "Every way to reach a target, a record each, least travel first",
+  return {
+      .name = "all",
+      .kind = Kind::stateless,
+      .summary = "Every way to reach a target, a record each, least travel first",
+      .details =
           "ik also has branch, such as \"left,up,flip\", and z_min, the lowest origin of a joint past the second or of "
-          "the frame. "
-          "Without a closed form it gives up to 16 answers of a search, and ik.complete is false.",
+          "the frame. Without a closed form it gives up to 16 answers of a search, and ik.complete is false.",
+      .examples =
           {{"The ways to a cube on the table that stay above it",
             "rik all -m ur5e --tool 0,0,230mm --pos -0.2,-0.3,0.045 --quat 1,0,0,0 --floor 0 --only ik --precision 3"}},
-          make_verb<All>};
+      .binder = binder<AllOptions, All>()};
 }
 
 }  // namespace rkit

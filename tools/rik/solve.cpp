@@ -1,25 +1,38 @@
+#include "answers.hpp"
 #include "ik/target_path.hpp"
+#include "run/scan.hpp"
 #include "targets.hpp"
-#include "verb/scan.hpp"
 #include "verbs.hpp"
 
 namespace rkit {
 namespace {
 
+struct SolveOptions : TargetOptions {
+  MaxGapOption max_gap{*this};
+  NumberOption max_jump{*this,
+                        {"max-jump", "the most that a joint may move between records of a path"},
+                        kJointPosition,
+                        Range::positive,
+                        0.5};
+  FlagOption independent{*this, {"independent", "solve each record from the seed, although it has t"}};
+
+  SolveOptions() : TargetOptions(Runner::scan) { may_read(field::t); }
+};
+
 class Solve final : public ScanVerb {
  public:
-  explicit Solve(Interface& io) : ScanVerb(io), fields_(io), t_(use_clock(io, Need::optional)) {
+  Solve(const SolveOptions& options, const LoadedModel& robot, Schema& schema)
+      : ScanVerb(schema),
+        input_(options, robot, schema),
+        output_(schema, options.closest.given()),
+        max_jump_(*options.max_jump) {
     rules_.untimed_stand_alone = true;
-    io.add(number_option("max-jump", "rad|m", Range::positive,
-                         "the most that a joint may move between records of a path", max_jump_));
-    io.add(flag_option("independent", "solve each record from the seed, although it has t", independent_));
-  }
-
-  void prepare(Interface& io) override {
-    fields_.prepare(io);
-    if (!independent_) return;
-    io.refuse("max-jump,max-gap", "has no effect with --independent");
-    io.disable(t_);
+    if (options.independent) {
+      options.max_jump.refuse("has no effect with --independent");
+      options.max_gap.refuse("has no effect with --independent");
+    } else {
+      t_ = keep_time(schema, options.max_gap);
+    }
   }
 
   std::unique_ptr<Stepper> make_stepper() const override { return std::make_unique<Path>(*this); }
@@ -27,7 +40,7 @@ class Solve final : public ScanVerb {
  private:
   class Path final : public Stepper {
    public:
-    explicit Path(const Solve& verb) : verb_(verb), reader_(verb.fields_), path_(*verb.fields_.robot, verb.max_jump_) {}
+    explicit Path(const Solve& verb) : verb_(verb), reader_(verb.input_), path_(verb.input_.model(), verb.max_jump_) {}
 
     void begin(std::string_view /*label*/) override { path_.restart(); }
 
@@ -41,7 +54,7 @@ class Solve final : public ScanVerb {
       if (auto why = path_.solve(reader_.solver(), reader_.target, reader_.seed, record.has(verb_.t_), answer_)) {
         return record.fail(std::move(*why));
       }
-      verb_.fields_.write(record, answer_, reader_.seed).close_object();
+      verb_.output_.write(record, answer_, reader_.seed).close_object();
     }
 
     const Solve& verb_;
@@ -50,24 +63,25 @@ class Solve final : public ScanVerb {
     TargetPath path_;
   };
 
-  TargetFields fields_;
+  TargetInput input_;
+  AnswerOutput output_;
   In t_;
-  double max_jump_ = 0.5;
-  bool independent_ = false;
+  double max_jump_;
 };
 
 }  // namespace
 
 VerbInfo solve_verb() {
-  return {"solve",
-          Kind::causal,
-          "The joint positions that put a frame at a target",
+  return {
+      .name = "solve",
+      .kind = Kind::causal,
+      .summary = "The joint positions that put a frame at a target",
+      .details =
           "A closed form gives the answer of least travel from the seed; other arms are searched. A record with t "
-          "continues from "
-          "the one before it. Without t, or with --independent, the verb is stateless.",
-          {{"Can the tool get here, pointing down?", "rik -m ur5e --pos 0.4,0.2,0.3 --quat 1,0,0,0 --pretty"},
-           {"How near can it get?", "rik -m ur5e --pos 1.5,0,0.2 --closest --only ik"}},
-          make_verb<Solve>};
+          "continues from the one before it. Without t, or with --independent, the verb is stateless.",
+      .examples = {{"Can the tool get here, pointing down?", "rik -m ur5e --pos 0.4,0.2,0.3 --quat 1,0,0,0 --pretty"},
+                   {"How near can it get?", "rik -m ur5e --pos 1.5,0,0.2 --closest --only ik"}},
+      .binder = binder<SolveOptions, Solve>()};
 }
 
 }  // namespace rkit

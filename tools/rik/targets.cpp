@@ -1,8 +1,7 @@
 #include "targets.hpp"
 
-#include "base/strings.hpp"
-#include "bind/frames_field.hpp"
-#include "bind/rows_option.hpp"
+#include "answers.hpp"
+#include "fields/per_joint.hpp"
 
 namespace rkit {
 
@@ -12,109 +11,119 @@ unsigned row_bits(const std::vector<int>& rows) {
   return bits;
 }
 
-TargetFields::TargetFields(Interface& io)
-    : robot(io, Need::required),
-      pose_(io, {meaning(field::pos, "where the frame must be"), "its orientation as [x,y,z,w], if that matters"},
-            Need::main, "frames"),
-      base_(io, kBasePose),
-      frames_(io.reads(meaning(field::frames, "a target for each of several frames, by name"))),
-      relative_to_(io.reads(field::relative_to)),
-      seed_(io.reads(field::q_seed)),
-      q_(io.writes(kAnswer)),
-      ik_(io.writes({"ik", Shape::any, "", "method, pos_err, rot_err, and travel, which is Σ|q − seed|"})) {
-  add_rows_option(io, "the task directions that count, in world axes (default: all that the target gives)", rows_);
-  io.add(choice_option("method", {"best", "analytic", "numeric"},
-                       "how to solve; best takes a closed form where there is one", method_));
-  io.add(number_option("tol", "m|rad", Range::positive, "the largest error", settings_.tolerance));
-  io.add(names_option("branch", "B", "keep to a branch: any of left or right, up or down, flip or noflip",
-                      settings_.branch));
-  io.add(number_option("floor", "m", Range::any, "reject answers whose z_min is below this", settings_.floor));
-  io.add(
-      flag_option("closest", "give the nearest pose, with ik.reached false, in place of an error", settings_.closest));
+TargetOptions::TargetOptions(Runner runner) : ModelOptions(runner, kUsesFrames) {
+  const PoseFields target{field::pos.described("where the frame must be"),
+                          "its orientation as [x,y,z,w], if that matters"};
+  may_read(target.all(), Need::main);
+  may_read(field::base_pose.all());
+  may_read(
+      {field::frames.described("a target for each of several frames, by name"), field::relative_to, field::q_seed});
+  may_write({kAnswer, kIk});
 }
 
-void TargetFields::prepare(Interface& io) {
-  robot.load(io);
-  default_seed_ = robot->seed();
-  settings_.method = IkSettings::Method(index_of(std::vector<std::string>{"best", "analytic", "numeric"}, method_));
-  if (method_ == "numeric") io.refuse("branch", "needs a closed form, so it cannot go with --method numeric");
-  if (settings_.closest) io.refuse("branch", "cannot go with --closest, which searches every branch");
-  if (io.given("pos") || io.given("T")) robot.require_one_frame("a target in pos");
-  if (robot.frames().empty() || (method_ != "analytic" && settings_.branch.empty())) return;
-  const Target whole{{}, std::vector<Goal>(robot.frames().size(), {{}, row_bits(rows_)})};
+TargetInput::TargetInput(const TargetOptions& options, const LoadedModel& robot, Schema& schema)
+    : robot_(robot),
+      pose_(schema, field::pose, {.stand_ins = {field::frames}}),
+      base_(schema, field::base_pose),
+      frames_(schema),
+      relative_to_(schema.reads(field::relative_to)),
+      seed_(schema.reads(field::q_seed)),
+      settings_{.method = options.method.as<IkSettings::Method>(),
+                .tolerance = *options.tol,
+                .floor = *options.floor,
+                .branch = *options.branch,
+                .closest = options.closest.given()},
+      rows_(row_bits(*options.rows)),
+      default_seed_(robot->seed()) {
+  if (settings_.method == IkSettings::Method::numeric) {
+    options.branch.refuse("needs a closed form, so it cannot go with --method numeric");
+  }
+  if (settings_.closest) options.branch.refuse("cannot go with --closest, which searches every branch");
+  if (options.gives(field::pos) || options.gives(field::T)) robot.require_one_frame("a target in pos");
+  if (robot.frames().empty() || !settings_.needs_closed_form()) return;
+  const Target whole{{}, std::vector<Goal>(robot.frames().size(), {{}, rows_})};
   if (const auto why = IkSolver(*robot, robot.frames(), 0, settings_).check_settings(whole)) throw Fatal(why->message);
 }
 
-JsonWriter TargetFields::write(Record& record, const IkAnswer& answer, std::span<const double> seed) const {
-  record.set(q_, answer.q);
-  JsonWriter ik = record.writer(ik_);
-  ik.open_object().raw_key("\"method\"").raw(answer.analytic ? "\"analytic\"" : "\"numeric\"");
-  ik.raw_key("\"pos_err\"").number(answer.miss.pos).raw_key("\"rot_err\"").number(answer.miss.rot);
-  ik.raw_key("\"travel\"").number(travel_between(seed, answer.q));
-  if (settings_.closest) ik.key("reached").flag(answer.reached);
-  return ik;
-}
-
 void TargetReader::add_goal(Record& record, int frame, const PoseParts& parts) {
-  const unsigned rows = row_bits(fields_.rows_) & ((parts.pos ? kPositionRows : 0) | (parts.R ? kRotationRows : 0));
-  if (rows == 0)
+  const unsigned given_rows = (parts.pos ? kPositionRows : 0) | (parts.R ? kRotationRows : 0);
+  const unsigned rows = input_.rows_ & given_rows;
+  if (rows == 0) {
     record.fail(Code::missing_field, "the target of {} gives none of the directions that count",
                 model_.frames[frame].name);
+  }
   frames_.push_back(frame);
   target.goals.push_back({parts.over({}), rows});
 }
 
-void TargetReader::read_goals(Record& record) {
-  const Robot& robot = fields_.robot;
-  const JsonView entries = frames_of(record, fields_.frames_);
-  const bool has_pose = fields_.pose_.given(record);
-  const PoseParts pose = fields_.pose_.read(record);
-  if (pose.pos && entries && !robot.frames_named())
-    return record.fail(Code::bad_value, R"(there is both "pos" and "frames"; choose with -f)");
-  if (has_pose && pose.pos && (robot.frames().size() == 1 || !entries)) {
-    if (robot.frames().size() != 1) return record.fail({Code::bad_value, robot.why_not_one_frame("a target in pos")});
-    return add_goal(record, model_.find_frame(robot.frames()[0].name), pose);
+void TargetReader::read_named_entries(Record& record) {
+  for (const Frame& frame : input_.robot_.frames()) {
+    const std::optional<PoseParts> parts = input_.frames_.find(record, frame.name);
+    if (!parts) return record.fail(Code::missing_field, "\"frames\" has no target for {}", frame.name);
+    add_goal(record, model_.find_frame(frame.name), *parts);
   }
-  if (robot.frames_named()) {
-    for (const Frame& frame : robot.frames()) {
-      const JsonView entry = entries[frame.name];
-      if (!entry) return record.fail(Code::missing_field, "\"frames\" has no target for {}", frame.name);
-      add_goal(record, model_.find_frame(frame.name), read_pose(record, entry, frame.name));
-    }
-    return;
-  }
-  for (const auto& [name, entry] : entries) {
+}
+
+void TargetReader::read_all_entries(Record& record) {
+  input_.frames_.for_each(record, [&](JsonView name, const PoseParts& parts) {
     const int frame = find_frame(record, model_, name);
     if (frame < 0) return;
-    if (std::find(frames_.begin(), frames_.end(), frame) != frames_.end())
+    if (std::find(frames_.begin(), frames_.end(), frame) != frames_.end()) {
       return record.fail(Code::bad_value, "\"frames\" names {} twice", name.text());
-    const PoseParts parts = read_pose(record, entry, model_.frames[frame].name);
+    }
     if (parts.pos || parts.R) add_goal(record, frame, parts);
-  }
+  });
   if (frames_.empty()) record.fail(Code::missing_field, R"(no entry of "frames" has a "pos")");
 }
 
+void TargetReader::read_goals(Record& record) {
+  const LoadedModel& robot = input_.robot_;
+  const JsonView entries = input_.frames_.entries(record);
+  const PoseParts pose = input_.pose_.given(record) ? input_.pose_.read(record) : PoseParts{};
+  if (pose.pos && entries && !robot.frames_named()) {
+    record.fail(Code::bad_value, R"(there is both "pos" and "frames"; choose with -f)");
+  } else if (pose.pos && robot.frames().size() == 1) {
+    add_goal(record, model_.find_frame(robot.frames()[0].name), pose);
+  } else if (pose.pos && !entries) {
+    record.fail({Code::bad_value, robot.why_not_one_frame("a target in pos")});
+  } else if (robot.frames_named()) {
+    read_named_entries(record);
+  } else {
+    read_all_entries(record);
+  }
+}
+
 int TargetReader::read_reference(Record& record) const {
-  return record.has(fields_.relative_to_) ? find_frame(record, model_, record.json(fields_.relative_to_)) : -1;
+  return record.has(input_.relative_to_) ? find_frame(record, model_, record.json(input_.relative_to_)) : -1;
+}
+
+void TargetReader::choose_solver(int held_body) {
+  if (frames_ == solver_frames_ && held_body == solver_held_) return;
+  std::vector<Frame> frames;
+  for (const int frame : frames_) frames.push_back(input_.robot_.with_tool(frame));
+  solver_ = std::make_unique<IkSolver>(model_, frames, held_body, input_.settings_);
+  solver_frames_ = frames_;
+  solver_held_ = held_body;
+}
+
+void TargetReader::read_seed(const Record& record, std::span<const double> previous) {
+  std::span<const double> start = record.numbers(input_.seed_);
+  if (start.empty()) start = previous.empty() ? input_.default_seed_ : previous;
+  seed.assign(start.begin(), start.end());
+  clamp_to_limits(model_, seed);
+  if (previous.empty()) return;
+  for (const int j : solver_->joints()) seed[j] = previous[j];
 }
 
 bool TargetReader::read(Record& record, std::span<const double> previous) {
   frames_.clear();
   target.goals.clear();
-  target.base = fields_.base_.read(record).over({});
+  target.base = input_.base_.given(record) ? input_.base_.read(record).over({}) : Pose{};
   read_goals(record);
   const int reference = read_reference(record);
   if (record.failed()) return false;
-  const int held = reference < 0 ? 0 : model_.frames[reference].body;
-  if (frames_ != solver_frames_ || held != solver_held_) {
-    std::vector<Frame> frames;
-    for (const int frame : frames_) frames.push_back(fields_.robot.with_tool(frame));
-    solver_ = std::make_unique<IkSolver>(model_, frames, held, fields_.settings_);
-    solver_frames_ = frames_;
-    solver_held_ = held;
-  }
-  load_within_limits(model_, record.numbers(fields_.seed_), previous.empty() ? fields_.default_seed_ : previous, seed);
-  for (const int j : solver_->joints()) seed[j] = previous.empty() ? seed[j] : previous[j];
+  choose_solver(reference < 0 ? 0 : model_.frames[reference].body);
+  read_seed(record, previous);
   if (reference >= 0) {
     kinematics_.place(target.base, seed.data());
     for (Goal& goal : target.goals) goal.X_WF = kinematics_.pose(model_.frames[reference]) * goal.X_WF;

@@ -1,49 +1,58 @@
-// What solve and all share: the targets in a record, the options, and the fields of an answer.
+// What solve and all share: the options, and the targets in a record.
 #pragma once
 
 #include <memory>
-#include <string>
 #include <vector>
 
-#include "bind/robot.hpp"
-#include "bind/state_fields.hpp"
+#include "fields/frames.hpp"
+#include "fields/loaded_model.hpp"
+#include "fields/pose.hpp"
+#include "fields/rows_option.hpp"
 #include "ik/solver.hpp"
 
 namespace rkit {
 
-inline constexpr Field kAnswer{
-    "q", Shape::labelled, "rad|m", "joint positions, within the limits and checked by forward kinematics", 0, 0,
-    {},  "dq,ddq"};
-
 /// The bits of the rows that --rows lists, or all if it lists none.
 unsigned row_bits(const std::vector<int>& rows);
 
-class TargetFields {
+struct TargetOptions : ModelOptions {
+  explicit TargetOptions(Runner runner);
+
+  RowsOption rows{*this, "the task directions that count, in world axes (default: all that the target gives)"};
+  ChoiceOption method{*this,
+                      {"method", "how to solve; best takes a closed form where there is one"},
+                      {"best", "analytic", "numeric"},
+                      "best"};
+  NumberOption tol{*this, {"tol", "the largest error"}, "m|rad", Range::positive, IkSettings().tolerance};
+  NamesOption branch{*this, {"branch", "keep to a branch: any of left or right, up or down, flip or noflip", "B"}};
+  NumberOption floor{*this, {"floor", "reject answers whose z_min is below this"}, "m", Range::any, IkSettings().floor};
+  FlagOption closest{*this, {"closest", "give the nearest pose, with ik.reached false, in place of an error"}};
+};
+
+/// The fields that make a target, and the settings with which it is to be reached.
+class TargetInput {
  public:
-  explicit TargetFields(Interface& io);
-  void prepare(Interface& io);
+  /// Throws Fatal if the options contradict each other or the model.
+  TargetInput(const TargetOptions& options, const LoadedModel& robot, Schema& schema);
 
-  /// Writes q, and `ik` up to its closing brace.
-  JsonWriter write(Record& record, const IkAnswer& answer, std::span<const double> seed) const;
-
-  Robot robot;
+  const Model& model() const { return *robot_; }
 
  private:
   friend class TargetReader;
 
+  const LoadedModel& robot_;
   PoseInput pose_, base_;
-  In frames_, relative_to_, seed_;
-  Out q_, ik_;
+  Frames<PoseInput> frames_;
+  In relative_to_, seed_;
   IkSettings settings_;
-  std::string method_ = "best";
-  std::vector<int> rows_;
+  unsigned rows_;
   std::vector<double> default_seed_;
 };
 
 /// One thread's reading of records. It keeps a solver for the frames of the last one.
 class TargetReader {
  public:
-  explicit TargetReader(const TargetFields& fields) : fields_(fields), model_(*fields.robot), kinematics_(model_) {}
+  explicit TargetReader(const TargetInput& input) : input_(input), model_(input.model()), kinematics_(model_) {}
 
   /// False if it failed the record. Joints that move the target start at `previous`, if there is one.
   bool read(Record& record, std::span<const double> previous = {});
@@ -54,10 +63,14 @@ class TargetReader {
 
  private:
   void read_goals(Record& record);
+  void read_named_entries(Record& record);
+  void read_all_entries(Record& record);
   void add_goal(Record& record, int frame, const PoseParts& parts);
   int read_reference(Record& record) const;
+  void choose_solver(int held_body);
+  void read_seed(const Record& record, std::span<const double> previous);
 
-  const TargetFields& fields_;
+  const TargetInput& input_;
   const Model& model_;
   Kinematics<double> kinematics_;
   std::vector<int> frames_, solver_frames_;

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "bind/frames_field.hpp"
+#include "fields/frames.hpp"
 #include "jacobian_verb.hpp"
 #include "kinematics/manipulability.hpp"
 #include "verbs.hpp"
@@ -10,25 +10,35 @@ namespace {
 
 enum Measure : std::uint8_t { kSigma, kAxes, kManipulability, kRank, kSingular, kCondition, kDet };
 
-constexpr std::array<Field, 7> kMeasures{{
-    {"sigma", Shape::vector, "", "the singular values, falling", 0, 0, {}, "det"},
-    {"axes", Shape::matrix, "", "the ellipsoid's axes, a row each, with the largest entry positive"},
-    {"manipulability", Shape::number, "", "the product of sigma"},
-    {"rank", Shape::number, "", "how many of sigma are above 1e-9 of the largest"},
-    {"singular", Shape::flag, "", "whether the rank is less than full"},
-    {"condition", Shape::number, "", "the largest sigma over the smallest; null when singular"},
-    {"det", Shape::number, "", "the determinant, if J is square"},
-}};
+constexpr Field kDeterminant = Field::number("det", "", "the determinant, if J is square");
+constexpr std::array kMeasures{
+    Field::vector("sigma", 0, "", "the singular values, falling").outdating({&kDeterminant}),
+    Field::matrix("axes", "", "the ellipsoid's axes, one per row, with the largest entry positive"),
+    Field::number("manipulability", "", "the product of sigma"),
+    Field::number("rank", "", "how many of sigma are above 1e-9 of the largest"),
+    Field::flag("singular", "whether the rank is less than full"),
+    Field::number("condition", "", "the largest sigma over the smallest; null when singular"),
+    kDeterminant,
+};
+
+struct AnalyzeOptions : JacobianOptions {
+  AnalyzeOptions() {
+    for (const Field& measure : kMeasures) may_write(measure);
+    may_write(field::frames);
+  }
+};
 
 class Analyze final : public JacobianVerb {
  public:
-  explicit Analyze(Interface& io) : JacobianVerb(io), outputs_(declare(io)), frames_(io) {}
-
-  void prepare(Interface& io) override {
-    JacobianVerb::prepare(io);
-    count_ = std::ssize(rows_) == robot_->dofs() ? kDet + 1 : kDet;
-    for (std::size_t i = several() ? 0 : count_; i < outputs_.size(); ++i) io.disable(outputs_[i]);
-    if (!several()) io.disable(frames_.out);
+  Analyze(const AnalyzeOptions& options, const LoadedModel& robot, Schema& schema)
+      : JacobianVerb(options, robot, schema) {
+    const bool is_square = std::ssize(rows_) == robot->dofs();
+    count_ = is_square ? kDet + 1 : kDet;
+    if (several()) {
+      frames_.emplace(schema, robot.frames());
+    } else {
+      for (int i = 0; i < count_; ++i) outputs_.push_back(schema.writes(kMeasures[i]));
+    }
   }
 
  private:
@@ -38,7 +48,7 @@ class Analyze final : public JacobianVerb {
 
     void write(Record& record, std::span<const double> J) override {
       if (auto why = Manipulability::check(J)) return record.fail(std::move(*why));
-      if (verb_.several()) return write_frames(record, J);
+      if (verb_.frames_) return write_frames(record, J);
       ellipsoid_.analyze(J, rows_);
       for (int i = 0; i < verb_.count_; ++i) {
         JsonWriter writer = record.writer(verb_.outputs_[i]);
@@ -48,11 +58,11 @@ class Analyze final : public JacobianVerb {
 
    private:
     void write_frames(Record& record, std::span<const double> J) {
-      const auto replaced = [](JsonView key) {
+      const auto replaced = [](JsonView key, int /*frame*/) {
         return std::any_of(kMeasures.begin(), kMeasures.end(),
                            [&](const Field& field) { return key.says(field.name); });
       };
-      verb_.frames_.merge(record, verb_.robot_.frames(), replaced, [&](JsonWriter& entry, int frame) {
+      verb_.frames_->merge(record, replaced, [&](JsonWriter& entry, int frame) {
         ellipsoid_.analyze(verb_.block(J, frame), rows_);
         for (int i = 0; i < verb_.count_; ++i) write_measure(Measure(i), entry.key(kMeasures[i].name));
       });
@@ -75,30 +85,24 @@ class Analyze final : public JacobianVerb {
     Manipulability ellipsoid_;
   };
 
-  static std::vector<Out> declare(Interface& io) {
-    std::vector<Out> outputs(kMeasures.size());
-    std::transform(kMeasures.begin(), kMeasures.end(), outputs.begin(),
-                   [&](const Field& field) { return io.writes(field); });
-    return outputs;
-  }
   std::unique_ptr<Answer> make_answer() const override { return std::make_unique<Analysis>(*this); }
 
   std::vector<Out> outputs_;
-  FramesOutput frames_;
-  int count_ = 0;
+  std::optional<FramesOutput> frames_;
+  int count_ = 0;  // How many of the measures apply.
 };
 
 }  // namespace
 
 VerbInfo analyze_verb() {
-  return {
-      "analyze",
-      Kind::stateless,
-      "How near a singularity the arm is, and its manipulability ellipsoid",
-      "Rows in metres and rows in radians do not compare, so --rows x,y,z often says more.",
-      {{"A straight elbow is singular", "rjac analyze -m reacher --q 30deg,0 --pretty"},
-       {"How easily the tool moves in each direction", "rjac analyze -m ur5e --q home --rows x,y,z --only sigma,axes"}},
-      make_verb<Analyze>};
+  return {.name = "analyze",
+          .kind = Kind::stateless,
+          .summary = "How near a singularity the arm is, and its manipulability ellipsoid",
+          .details = "Rows in metres and rows in radians do not compare, so --rows x,y,z often says more.",
+          .examples = {{"A straight elbow is singular", "rjac analyze -m reacher --q 30deg,0 --pretty"},
+                       {"How easily the tool moves in each direction",
+                        "rjac analyze -m ur5e --q home --rows x,y,z --only sigma,axes"}},
+          .binder = binder<AnalyzeOptions, Analyze>()};
 }
 
 }  // namespace rkit

@@ -1,20 +1,22 @@
-#include "bind/load_fields.hpp"
+#include "fields/wrench.hpp"
 #include "jacobian_verb.hpp"
 #include "verbs.hpp"
 
 namespace rkit {
 namespace {
 
+struct ForceOptions : JacobianOptions {
+  // A moment loads a planar arm too, so all the rows count.
+  ForceOptions() : JacobianOptions(DefaultRows::all) {
+    may_read(LoadsInput::fields(), Need::required);
+    may_write(field::tau_external);
+  }
+};
+
 class Statics final : public JacobianVerb {
  public:
-  explicit Statics(Interface& io)
-      : JacobianVerb(io), wrench_(io, robot_, Need::required), tau_(io.writes(field::tau_external)) {}
-
-  void prepare(Interface& io) override {
-    if (rows_.empty()) rows_ = {0, 1, 2, 3, 4, 5};  // A moment loads a planar arm too.
-    JacobianVerb::prepare(io);
-    wrench_.prepare(io);
-  }
+  Statics(const ForceOptions& options, const LoadedModel& robot, Schema& schema)
+      : JacobianVerb(options, robot, schema), loads_(schema, robot), tau_(schema.writes(field::tau_external)) {}
 
  private:
   class Torques final : public Answer {
@@ -22,7 +24,7 @@ class Statics final : public JacobianVerb {
     explicit Torques(const Statics& verb) : verb_(verb), tau_(verb.robot_->dofs()) {}
 
     void write(Record& record, std::span<const double> J) override {
-      verb_.wrench_.read(record, loads_);
+      verb_.loads_.read(record, loads_);
       if (loads_.empty()) return record.fail(Code::missing_field, "\"wrench\" is missing");
       std::fill(tau_.begin(), tau_.end(), 0);
       const std::vector<Frame>& frames = verb_.robot_.frames();
@@ -47,19 +49,22 @@ class Statics final : public JacobianVerb {
 
   std::unique_ptr<Answer> make_answer() const override { return std::make_unique<Torques>(*this); }
 
-  WrenchInput wrench_;
+  LoadsInput loads_;
   Out tau_;
 };
 
 }  // namespace
 
 VerbInfo force_verb() {
-  return {"force",
-          Kind::stateless,
-          "What a load on the frame does to the joints",
+  return {
+      .name = "force",
+      .kind = Kind::stateless,
+      .summary = "What a load on the frame does to the joints",
+      .details =
           "That is also the torque with which the joints would exert it. All six rows count unless --rows is given.",
-          {{"The torques of 50 N pushing down on the tool", "rjac force -m ur5e --q home --force 0,0,-50 --pretty"}},
-          make_verb<Statics>};
+      .examples = {{"The torques of 50 N pushing down on the tool",
+                    "rjac force -m ur5e --q home --force 0,0,-50 --pretty"}},
+      .binder = binder<ForceOptions, Statics>()};
 }
 
 }  // namespace rkit

@@ -1,12 +1,22 @@
 #include "jacobian_verb.hpp"
 
-#include "base/strings.hpp"
-#include "bind/frames_field.hpp"
-#include "bind/lane_verb.hpp"
-#include "bind/rows_option.hpp"
-#include "verb/decoder.hpp"
+#include "run/lane_mapper.hpp"
 
 namespace rkit {
+
+JacobianOptions::JacobianOptions(DefaultRows by_default)
+    : ModelOptions(Runner::map, kUsesFrames | kUsesBase),
+      default_rows(by_default),
+      rows(*this, fmt::format("the task directions, in order (default: {})",
+                              by_default == DefaultRows::all ? "all" : "all, or x,y for a planar model")) {
+  may_read(PostureInput::fields(), Need::main);
+}
+
+std::vector<int> JacobianOptions::rows_for(const Model& model) const {
+  if (rows.given()) return *rows;
+  if (model.planar && default_rows == DefaultRows::plane_if_planar) return {0, 1};
+  return {0, 1, 2, 3, 4, 5};
+}
 
 template <class S>
 class JacobianVerb::Work final : public LaneMapper<S, Work<S>> {
@@ -55,38 +65,12 @@ class JacobianVerb::Work final : public LaneMapper<S, Work<S>> {
   std::vector<double> J_;
 };
 
-JacobianVerb::JacobianVerb(Interface& io) : robot_(io, Need::required), posture_(io) {
-  add_rows_option(io, "the task directions, in order (default: all, or x,y for a planar model)", rows_);
-  io.add(flag_option("local", "use the frame's own axes, not the world's", local_));
-}
-
-void JacobianVerb::prepare(Interface& io) {
-  robot_.load(io);
-  robot_.require_frames();
-  if (robot_->dofs() == 0) fatal("{} has no joint that moves", robot_->name);
-  if (rows_.empty()) rows_ = robot_->planar ? std::vector{0, 1} : std::vector{0, 1, 2, 3, 4, 5};
+JacobianVerb::JacobianVerb(const JacobianOptions& options, const LoadedModel& robot, Schema& schema)
+    : robot_(robot), posture_(schema), rows_(options.rows_for(*robot)), local_(options.local) {
+  robot.require_frames();
+  if (robot->dofs() == 0) fatal("{} has no joint that moves", robot->name);
 }
 
 std::unique_ptr<Mapper> JacobianVerb::make_mapper() const { return widest_mapper<Work>(*this); }
-
-void JacobianVerb::read_rows(Record& record, In whole, std::string_view name, In frames,
-                             std::vector<double>& values) const {
-  if (record.has(whole) && !several()) {
-    const std::span<const double> given = record.numbers(whole);
-    if (given.size() != 6 && given.size() != rows_.size()) {
-      return record.fail(Code::bad_value, "\"{}\" has {}, but needs 6", name, count_of(given.size(), "value"));
-    }
-    for (std::size_t i = 0; i < rows_.size(); ++i) values.push_back(given[given.size() == 6 ? rows_[i] : i]);
-    return;
-  }
-  for (const Frame& frame : robot_.frames()) {
-    const JsonView json = frames_of(record, frames)[frame.name][name];
-    if (!json) return record.fail(Code::missing_field, "there is no \"{}\" for the frame {}", name, frame.name);
-    std::array<double, 6> six{};
-    if (const auto why = read_numbers(json, name, six))
-      return record.fail(why->code, "in frame {}, {}", frame.name, why->message);
-    for (const int row : rows_) values.push_back(six[row]);
-  }
-}
 
 }  // namespace rkit

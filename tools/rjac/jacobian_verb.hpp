@@ -5,11 +5,24 @@
 #include <span>
 #include <vector>
 
-#include "bind/robot.hpp"
-#include "bind/state_fields.hpp"
-#include "verb/map.hpp"
+#include "fields/rows_option.hpp"
+#include "fields/state.hpp"
+#include "run/map.hpp"
 
 namespace rkit {
+
+/// Which rows count without --rows.
+enum class DefaultRows : std::uint8_t { all, plane_if_planar };
+
+struct JacobianOptions : ModelOptions {
+  explicit JacobianOptions(DefaultRows by_default = DefaultRows::plane_if_planar);
+
+  std::vector<int> rows_for(const Model& model) const;
+
+  const DefaultRows default_rows;
+  RowsOption rows;
+  FlagOption local{*this, {"local", "use the frame's own axes, not the world's"}};
+};
 
 class JacobianVerb : public MapVerb {
  public:
@@ -21,8 +34,7 @@ class JacobianVerb : public MapVerb {
     virtual void write(Record& record, std::span<const double> J) = 0;
   };
 
-  explicit JacobianVerb(Interface& io);
-  void prepare(Interface& io) override;
+  JacobianVerb(const JacobianOptions& options, const LoadedModel& robot, Schema& schema);
   std::unique_ptr<Mapper> make_mapper() const final;
 
  protected:
@@ -33,10 +45,8 @@ class JacobianVerb : public MapVerb {
     const std::size_t size = rows_.size() * robot_->dofs();
     return J.subspan(frame * size, size);
   }
-  /// Appends the chosen rows of each frame's six numbers, which are in `whole` or in the entries of `frames`.
-  void read_rows(Record& record, In whole, std::string_view name, In frames, std::vector<double>& values) const;
 
-  Robot robot_;
+  const LoadedModel& robot_;
   PostureInput posture_;
   std::vector<int> rows_;
 
@@ -44,7 +54,7 @@ class JacobianVerb : public MapVerb {
   template <class S>
   class Work;
 
-  bool local_ = false;
+  bool local_;
 };
 
 }  // namespace rkit

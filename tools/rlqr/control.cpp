@@ -5,9 +5,16 @@
 namespace rkit {
 namespace {
 
+struct SetPointOptions : RegulatorOptions {
+  SetPointOptions() : RegulatorOptions({}) {}
+};
+
 class Control final : public RegulatorVerb {
  public:
-  explicit Control(Interface& io) : RegulatorVerb(io, {}) {}
+  Control(const SetPointOptions& options, const LoadedModel& robot, Schema& schema)
+      : RegulatorVerb(options, robot, schema) {
+    options.warn_ignored({field::ddq_des}, "on a set point; rlqr track follows it");
+  }
 
  private:
   class Regulator final : public Law {
@@ -39,16 +46,19 @@ class Control final : public RegulatorVerb {
 }  // namespace
 
 VerbInfo control_verb() {
-  return {"control",
-          Kind::causal,
-          "Hold a robot at a set point",
+  return {
+      .name = "control",
+      .kind = Kind::causal,
+      .summary = "Hold a robot at a set point",
+      .details =
           "tau = g(q_des) − K·(x − x_des), where x is [q,dq] and K is the best gain for the robot at rest at q_des, "
           "sampled every --dt. With --sim, torques are clipped to the model's limits. The error of a continuous joint "
           "goes the short way round.",
-          {{"Catch a falling pole",
-            "rlqr control -m cartpole --actuated slider --sim --q0 0,0.2 --q-des 0,0 --hold 10 | tail -n 1"},
-           {"The torque for one measured state", "rlqr control -m reacher --q-des 0,1 --q 0.1,1 --dq 0 --Q 100"}},
-          make_verb<Control>};
+      .examples = {{"Catch a falling pole",
+                    "rlqr control -m cartpole --actuated slider --sim --q0 0,0.2 --q-des 0,0 --hold 10 | tail -n 1"},
+                   {"The torque for one measured state",
+                    "rlqr control -m reacher --q-des 0,1 --q 0.1,1 --dq 0 --Q 100"}},
+      .binder = binder<SetPointOptions, Control>()};
 }
 
 }  // namespace rkit

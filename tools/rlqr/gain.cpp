@@ -1,39 +1,57 @@
 #include "matrices.hpp"
 #include "plant_options.hpp"
-#include "verb/map.hpp"
+#include "run/map.hpp"
 #include "verbs.hpp"
 
 namespace rkit {
 namespace {
 
-constexpr Field kN{"N", Shape::matrix, "", "the cross term, which adds 2·xᵀNu to the cost (default: 0)"};
-constexpr Field kP{"P", Shape::matrix, "", "the solution of the Riccati equation: the cost from x is xᵀPx"};
-constexpr Field kPoles{"poles", Shape::matrix, "", "the eigenvalues of A − B·K, as sorted [re,im] pairs"};
-constexpr Field kResidual{"residual", Shape::number, "", "the equation's error, relative to the size of its terms"};
+constexpr Field kN = Field::matrix("N", "", "the cross term, which adds 2·xᵀNu to the cost (default: 0)");
+constexpr Field kP = Field::matrix("P", "", "the solution of the Riccati equation: the cost from x is xᵀPx");
+constexpr Field kPoles = Field::matrix("poles", "", "the eigenvalues of A − B·K, as sorted [re,im] pairs");
+constexpr Field kResidual = Field::number("residual", "", "the equation's error, relative to the size of its terms");
+
+struct GainOptions : PlantOptions {
+  GainOptions() : PlantOptions({.required = false, .masses = true}) {
+    may_read(field::A, Need::main);
+    may_read(field::B, Need::required);
+    may_read({field::Q, field::R, kN});
+    may_read_plant(Need::optional);
+    may_write({field::K, kP, kPoles, kResidual});
+  }
+};
 
 class Gain final : public MapVerb {
  public:
-  explicit Gain(Interface& io)
-      : A_(io.reads(field::A, Need::main, "q")),
-        B_(io.reads(field::B, Need::required, "q")),
-        weights_(io),
-        N_(io.reads(kN)),
-        input_(io, Need::optional),
-        K_(io.writes(field::K)),
-        P_(io.writes(kP)),
-        poles_(io.writes(kPoles)),
-        residual_(io.writes(kResidual)) {}
+  Gain(const GainOptions& options, const LoadedModel& robot, Schema& schema)
+      : A_(schema.reads(field::A, {.stand_ins = {field::q}})),
+        B_(schema.reads(field::B, {.stand_ins = {field::q}})),
+        weights_(schema),
+        N_(schema.reads(kN)),
+        step_(options, schema),
+        K_(schema.writes(field::K)),
+        P_(schema.writes(kP)),
+        poles_(schema.writes(kPoles)),
+        residual_(schema.writes(kResidual)) {
+    if (robot) {
+      input_.emplace(options, robot, schema);
+    } else {
+      options.refuse({field::q, field::dq, field::tau, field::payload}, kNeedsModel);
+      options.actuated.refuse(kNeedsModel);
+    }
+  }
 
-  void prepare(Interface& io) override { input_.prepare(io); }
   std::unique_ptr<Mapper> make_mapper() const override { return std::make_unique<Work>(*this); }
 
  private:
   class Work final : public Mapper {
    public:
-    explicit Work(const Gain& verb) : verb_(verb), plant_(verb.input_.make_plant()) {}
+    explicit Work(const Gain& verb) : verb_(verb) {
+      if (verb.input_) plant_.emplace(verb.input_->make_plant());
+    }
 
     void finish(Record& record, int /*lane*/) override {
-      system_.discrete = verb_.input_.dt(record) > 0;
+      system_.discrete = verb_.step_.of(record) > 0;
       if (!read_plant(record) || !read_cost(record)) return;
       if (auto why = find_gain(system_, weights_, solution_)) return record.fail(std::move(*why));
       write_matrix(record, verb_.K_, solution_.K);
@@ -46,8 +64,9 @@ class Gain final : public MapVerb {
     bool read_plant(Record& record) {
       PlainMatrix &A = system_.A, &B = system_.B;
       const bool has_A = record.has(verb_.A_), has_B = record.has(verb_.B_);
-      if (!has_A && !has_B && plant_ && verb_.input_.has_posture(record))
-        return verb_.input_.linearize(record, *plant_, system_);
+      if (!has_A && !has_B && plant_ && verb_.input_->has_posture(record)) {
+        return verb_.input_->linearize(record, verb_.step_.of(record), *plant_, system_);
+      }
       if (!has_A || !has_B) {
         record.fail(Code::missing_field, R"(no "{}": give "A" and "B", or else "q" and a model)", has_A ? "B" : "A");
         return false;
@@ -88,21 +107,25 @@ class Gain final : public MapVerb {
   In A_, B_;
   WeightsInput weights_;
   In N_;
-  PlantInput input_;
+  StepLength step_;
+  std::optional<PlantInput> input_;  // Given a model.
   Out K_, P_, poles_, residual_;
 };
 
 }  // namespace
 
 VerbInfo gain_verb() {
-  return {"gain",
-          Kind::stateless,
-          "The best constant gain for a linear plant",
+  return {
+      .name = "gain",
+      .kind = Kind::stateless,
+      .summary = "The best constant gain for a linear plant",
+      .details =
           "The problem is discrete unless dt is 0. Q need only be symmetric, and a discrete R may be singular. With a "
           "model, q may stand for A and B. Where no gain is both best and stabilising, the error says why.",
-          {{"A mass pushed by a force", "rlqr --continuous --A '0,1;0,0' --B '0;1' --Q 1,2"},
-           {"Balance a pole from its cart", "rlqr -m cartpole --q 0,0 --actuated slider --only K,poles --pretty"}},
-          make_verb<Gain>};
+      .examples = {{"A mass pushed by a force", "rlqr --continuous --A '0,1;0,0' --B '0;1' --Q 1,2"},
+                   {"Balance a pole from its cart",
+                    "rlqr -m cartpole --q 0,0 --actuated slider --only K,poles --pretty"}},
+      .binder = binder<GainOptions, Gain>()};
 }
 
 }  // namespace rkit

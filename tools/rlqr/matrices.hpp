@@ -2,16 +2,17 @@
 #pragma once
 
 #include "control/lqr.hpp"
-#include "verb/record.hpp"
+#include "record/record.hpp"
 
 namespace rkit {
 
 namespace field {
-inline constexpr Field A{"A", Shape::matrix, "", "the state matrix: the next x, or its rate, is A·x + B·u"};
-inline constexpr Field B{"B", Shape::matrix, "", "the input matrix, with a column for each input"};
-inline constexpr Field Q{"Q", Shape::matrix, "", "cost of the state: a matrix, a diagonal or one number (default: 1)"};
-inline constexpr Field R{"R", Shape::matrix, "", "cost of the inputs: a matrix, a diagonal or one number (default: 1)"};
-inline constexpr Field K{"K", Shape::matrix, "", "the gain, with a row for each input: u = −K·x"};
+inline constexpr Field A = Field::matrix("A", "", "the state matrix: the next x, or its rate, is A·x + B·u");
+inline constexpr Field B = Field::matrix("B", "", "the input matrix, with a column for each input");
+inline constexpr Field Q = Field::matrix("Q", "", "cost of the state: a matrix, a diagonal or one number (default: 1)");
+inline constexpr Field R =
+    Field::matrix("R", "", "cost of the inputs: a matrix, a diagonal or one number (default: 1)");
+inline constexpr Field K = Field::matrix("K", "", "the gain, with a row for each input: u = −K·x");
 }  // namespace field
 
 /// A flat list is a column if it has `rows` values, and otherwise a row.
@@ -23,7 +24,7 @@ inline void write_matrix(Record& record, Out out, const PlainMatrix& matrix) {
 
 class WeightsInput {
  public:
-  explicit WeightsInput(Interface& io) : Q_(io.reads(field::Q)), R_(io.reads(field::R)) {}
+  explicit WeightsInput(Schema& schema) : Q_(schema.reads(field::Q)), R_(schema.reads(field::R)) {}
 
   GivenWeight Q(const Record& record) const { return given(record, Q_); }
   GivenWeight R(const Record& record) const { return given(record, R_); }

@@ -3,55 +3,47 @@
 #include "base/strings.hpp"
 
 namespace rkit {
+namespace {
 
-Actuation::Actuation(Interface& io) {
-  io.add(names_option("actuated", "A,B", "the driven joints, in the order of the inputs (default: all)", names_))
-      .offering(Offer::joints);
-}
+constexpr Field kOperatingTau = field::tau.described("joint torques to linearise about (default: those for ddq = 0)");
+constexpr double kDefaultStep = 0.002;
 
-void Actuation::prepare(const Robot& robot) {
-  if (robot->floating)
-    fatal("{} has a floating base, which the state [q,dq] leaves out; --fixed holds it still", robot->name);
-  if (robot->size() == 0) fatal("{} has no joint to drive", robot->name);
-  const std::vector<std::string> joints = robot->joint_names();
-  for (const std::string& name : names_.empty() ? joints : names_) {
+}  // namespace
+
+std::vector<int> driven_joints(const NamesOption& actuated, const Model& model) {
+  if (model.floating) {
+    fatal("{} has a floating base, which the state [q,dq] leaves out; --fixed holds it still", model.name);
+  }
+  if (model.size() == 0) fatal("{} has no joint to drive", model.name);
+  const std::vector<std::string> joints = model.joint_names();
+  std::vector<int> driven;
+  for (const std::string& name : actuated.given() ? actuated.among(joints) : joints) {
     const int joint = index_of(joints, name);
-    if (joint < 0) fatal("--actuated: {} has no joint \"{}\"; {}", robot->name, excerpt(name), suggest(name, joints));
-    if (std::ranges::count(driven_, joint) > 0) fatal("--actuated: {} is named twice", name);
-    driven_.push_back(joint);
+    if (joint < 0) fatal("--actuated: {} has no joint \"{}\"; {}", model.name, excerpt(name), suggest(name, joints));
+    driven.push_back(joint);
   }
+  return driven;
 }
 
-PlantInput::PlantInput(Interface& io, Need model)
-    : robot_(io, model),
-      posture_(io, model == Need::optional ? Need::optional : Need::main),
-      dq_(io.reads(field::dq)),
-      tau_(io.reads(meaning(field::tau, "joint torques to linearise about (default: those for ddq = 0)"))),
-      dt_(io.reads(field::dt)),
-      payload_(io, robot_),
-      actuation_(io) {
-  io.add(flag_option("continuous", "continuous time: the same as --dt 0", continuous_));
+void PlantOptions::may_read_plant(Need need_of_q) {
+  may_read(PostureInput::fields(), need_of_q);
+  may_read({field::dq, kOperatingTau, field::dt, field::payload});
 }
 
-void PlantInput::prepare(Interface& io) {
-  if (continuous_) io.refuse("dt", "and --continuous both give the step; keep one");
-  robot_.load_dynamics(io);
-  if (robot_) {
-    actuation_.prepare(robot_);
-    payload_.prepare(io);
-    return;
-  }
-  io.refuse("q,dq,tau,payload,actuated", "needs a model: add -m");
-  for (const In in : {posture_.q, dq_, tau_}) io.disable(in);
-  posture_.base.disable(io);
+StepLength::StepLength(const PlantOptions& options, Schema& schema)
+    : dt_(schema.reads(field::dt)), default_(options.continuous ? 0 : kDefaultStep) {
+  if (options.continuous) options.refuse({field::dt}, "and --continuous both give the step; keep one");
 }
 
-std::optional<LinearPlant> PlantInput::make_plant() const {
-  if (!robot_) return std::nullopt;
-  return std::make_optional<LinearPlant>(*robot_, robot_.has_friction(), actuation_.driven());
-}
+PlantInput::PlantInput(const PlantOptions& options, const LoadedModel& robot, Schema& schema)
+    : robot_(robot),
+      driven_(driven_joints(options.actuated, *robot)),
+      posture_(schema),
+      dq_(schema.reads(field::dq)),
+      tau_(schema.reads(kOperatingTau)),
+      payload_(schema, robot) {}
 
-bool PlantInput::linearize(Record& record, LinearPlant& plant, LinearSystem& system) const {
+bool PlantInput::linearize(Record& record, double dt, LinearPlant& plant, LinearSystem& system) const {
   posture_.load(record, plant.state);
   load_lane(std::span(plant.state.v), 0, record.numbers(dq_));
   payload_.load(record, plant.masses);
@@ -61,7 +53,7 @@ bool PlantInput::linearize(Record& record, LinearPlant& plant, LinearSystem& sys
   } else {
     plant.find_torque();
   }
-  if (auto why = plant.linearize(dt(record), system)) record.fail(std::move(*why));
+  if (auto why = plant.linearize(dt, system)) record.fail(std::move(*why));
   return !record.failed();
 }
 

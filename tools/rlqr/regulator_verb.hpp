@@ -1,29 +1,37 @@
 // What `control` and `track` share: the weights, the driven joints, and the torques that come out.
 #pragma once
 
-#include "bind/control_verb.hpp"
+#include "loop/control_verb.hpp"
 #include "matrices.hpp"
 #include "plant_options.hpp"
 
 namespace rkit {
 
+struct RegulatorOptions : ControlOptions {
+  NamesOption actuated{*this, about_actuated()};
+
+  explicit RegulatorOptions(const ControlTraits& control_traits) : ControlOptions(control_traits) {
+    may_read({field::Q, field::R});
+    may_write(field::tau);
+  }
+};
+
 class RegulatorVerb : public ControlVerb {
  public:
-  RegulatorVerb(Interface& io, const Traits& traits)
-      : ControlVerb(io, traits), weights_(io), actuation_(io), tau_(io.writes(field::tau)) {}
-
-  void prepare(Interface& io) override {
-    ControlVerb::prepare(io);
-    actuation_.prepare(robot_);
-  }
+  RegulatorVerb(const RegulatorOptions& options, const LoadedModel& robot, Schema& schema)
+      : ControlVerb(options, robot, schema),
+        weights_(schema),
+        driven_(driven_joints(options.actuated, *robot)),
+        tau_(schema.writes(field::tau)) {}
 
  protected:
-  LinearPlant make_plant() const { return {*robot_, robot_.has_friction(), actuation_.driven()}; }
+  const Model& model() const { return *inputs_.robot; }
+  LinearPlant make_plant() const { return {model(), inputs_.robot.has_friction(), driven_}; }
 
   /// Gives the plant the record's base and payload. False if that fails the record.
   bool read_design(Record& record, LinearPlant& plant) const {
-    plant.state.base = posture_.base.given(record) ? posture_.base.read(record).over({}) : Pose{};
-    payload_.load(record, plant.masses);
+    plant.state.base = inputs_.posture.read_base(record);
+    inputs_.payload->load(record, plant.masses);
     return !record.failed();
   }
 
@@ -35,7 +43,7 @@ class RegulatorVerb : public ControlVerb {
   }
 
   WeightsInput weights_;
-  Actuation actuation_;
+  std::vector<int> driven_;
   Out tau_;
 };
 

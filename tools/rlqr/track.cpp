@@ -16,30 +16,21 @@ struct Entry {
   PlanKnot knot;
 };
 
+struct TrackOptions : RegulatorOptions {
+  TrackOptions() : RegulatorOptions({.keeps_state = true, .follows_plan = true}) { may_write(field::K); }
+};
+
 class Track final : public RegulatorVerb {
  public:
-  explicit Track(Interface& io)
-      : RegulatorVerb(io, {.keeps_state = true, .reads_plan = true}),
-        ddq_(io.reads(field::ddq)),
-        K_(io.writes(field::K)) {}
-
-  void prepare(Interface& io) override {
-    io.refuse("step", "does not apply to a plan, which keeps to its own t");
-    RegulatorVerb::prepare(io);
-    io.set_need(rules_.t, Need::required);
-    if (simulates()) return;
-    io.refuse("q_des,dq_des,ddq_des", "needs --sim; without it, the plan is q, dq and ddq");
-    for (const Field& field : {field::q_des, field::dq_des, field::ddq_des}) io.disable(io.reads(field));
-    io.set_need(posture_.q, Need::main);
-  }
+  Track(const TrackOptions& options, const LoadedModel& robot, Schema& schema)
+      : RegulatorVerb(options, robot, schema), K_(schema.writes(field::K)) {}
 
   std::unique_ptr<Stepper> make_stepper() const override { return std::make_unique<Episode>(*this); }
 
  private:
   class TrackingLaw final : public Law {
    public:
-    explicit TrackingLaw(const Track& verb)
-        : verb_(verb), tracker_(*verb.robot_, verb.actuation_.driven(), verb.simulates()) {}
+    explicit TrackingLaw(const Track& verb) : verb_(verb), tracker_(verb.model(), verb.driven_, verb.simulates()) {}
 
     /// The knot of the record that comes next.
     void cue(const PlanKnot& knot) { cued_ = &knot; }
@@ -80,6 +71,7 @@ class Track final : public RegulatorVerb {
     void lost(Record& record, bool on_time, Emitter& /*out*/) override { entries_.emplace_back(record, on_time); }
 
     void end(Emitter& out) override {
+      read_motion();
       design_backwards();
       if (simulation_) {
         simulate(out);
@@ -90,7 +82,7 @@ class Track final : public RegulatorVerb {
     }
 
    private:
-    double time_of(const Entry& entry) const { return entry.record.number(verb_.rules_.t); }
+    double time_of(const Entry& entry) const { return entry.record.number(verb_.inputs_.t); }
 
     // The last record has no interval after it, so it takes the one before. --hold goes on at the simulator's step,
     // where a gain made for a shorter one may be unstable.
@@ -102,33 +94,37 @@ class Track final : public RegulatorVerb {
       return verb_.dt();
     }
 
+    // Gives each knot its time, position and velocity, with no seam from one to the next.
+    void read_motion() {
+      const PlanKnot* before = nullptr;
+      for (Entry& entry : entries_) {
+        if (entry.record.failed()) continue;
+        verb_.inputs_.read_set_point(entry.record, plan_);
+        entry.knot.t = time_of(entry);
+        entry.knot.reference.q = plan_.q;
+        entry.knot.reference.dq = plan_.dq;
+        if (before != nullptr) unwrap_knot(verb_.model(), *before, entry.knot);
+        before = &entry.knot;
+      }
+    }
+
     void design_backwards() {
       design_.restart();
       for (std::size_t k = entries_.size(); k-- > 0;) {
         Record& record = entries_[k].record;
-        if (record.failed() || !read_plan(record)) continue;
-        const TrackingDesign::Point point{.t = time_of(entries_[k]),
-                                          .q = plan_.q,
-                                          .dq = plan_.dq,
+        if (record.failed() || !verb_.read_design(record, design_.plant)) continue;
+        verb_.inputs_.read_set_point(record, plan_);
+        PlanKnot& knot = entries_[k].knot;
+        const TrackingDesign::Point point{.t = knot.t,
+                                          .q = knot.reference.q,
+                                          .dq = knot.reference.dq,
                                           .ddq = plan_.ddq,
                                           .Q = verb_.weights_.Q(record),
                                           .R = verb_.weights_.R(record)};
-        if (auto why = design_.prepend(point, design_.at_end() ? last_interval(k) : 0, entries_[k].knot))
+        if (auto why = design_.prepend(point, design_.at_end() ? last_interval(k) : 0, knot)) {
           record.fail(std::move(*why));
-      }
-    }
-
-    bool read_plan(Record& record) {
-      if (simulation_) {
-        verb_.read_set_point(record, plan_);
-      } else {
-        for (auto [in, values] :
-             {std::pair{verb_.posture_.q, &plan_.q}, {verb_.velocity_.joints, &plan_.dq}, {verb_.ddq_, &plan_.ddq}}) {
-          values->resize(verb_.robot_->size());
-          load_lane(std::span(*values), 0, record.numbers(in));
         }
       }
-      return verb_.read_design(record, design_.plant);
     }
 
     void simulate(Emitter& out) {
@@ -147,8 +143,8 @@ class Track final : public RegulatorVerb {
     void write_plan(Emitter& out) {
       for (Entry& entry : entries_) {
         if (!entry.record.failed()) {
-          tau_.assign(verb_.robot_->size(), 0);
-          for (const int j : verb_.actuation_.driven()) tau_[j] = entry.knot.reference.tau[j];
+          tau_.assign(verb_.model().size(), 0);
+          for (const int j : verb_.driven_) tau_[j] = entry.knot.reference.tau[j];
           write_matrix(entry.record, verb_.K_, entry.knot.K);
           entry.record.set(verb_.tau_, tau_);
         }
@@ -168,7 +164,6 @@ class Track final : public RegulatorVerb {
 
   std::unique_ptr<Law> make_law() const override { return std::make_unique<TrackingLaw>(*this); }
 
-  In ddq_;
   Out K_;
 };
 
@@ -176,17 +171,19 @@ class Track final : public RegulatorVerb {
 
 VerbInfo track_verb() {
   return {
-      "track",
-      Kind::batch,
-      "Gains that keep a robot on a planned motion",
-      "Each record of t, q, dq and ddq gets the torque that the plan needs, and the gain K for the interval up to "
-      "the next record. With --sim, the robot follows the plan, which is interpolated between records, and tau is "
-      "what it was given, clipped to the model's limits. The plan may give a continuous joint on any turn.",
-      {{"Gains along a short plan",
-        R"(printf '{"t":0,"q":[0,1]}\n{"t":0.1,"q":[0.01,1]}\n' | rlqr track -m reacher --Q 100)"},
-       {"Follow it from a wrong start",
-        R"(printf '{"t":0,"q":[0,1]}\n{"t":0.1,"q":[0.01,1]}\n' | rlqr track -m reacher --Q 100 --sim --q0 0,0.9)"}},
-      make_verb<Track>};
+      .name = "track",
+      .kind = Kind::batch,
+      .summary = "Gains that keep a robot on a planned motion",
+      .details =
+          "Each record of t, q, dq and ddq gets the torque that the plan needs, and the gain K for the interval up to "
+          "the next record. With --sim, the robot follows the plan, which is interpolated between records, and tau is "
+          "what it was given, clipped to the model's limits. The plan may give a continuous joint on any turn.",
+      .examples =
+          {{"Gains along a short plan",
+            R"(printf '{"t":0,"q":[0,1]}\n{"t":0.1,"q":[0.01,1]}\n' | rlqr track -m reacher --Q 100)"},
+           {"Follow it from a wrong start",
+            R"(printf '{"t":0,"q":[0,1]}\n{"t":0.1,"q":[0.01,1]}\n' | rlqr track -m reacher --Q 100 --sim --q0 0,0.9)"}},
+      .binder = binder<TrackOptions, Track>()};
 }
 
 }  // namespace rkit

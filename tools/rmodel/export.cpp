@@ -1,17 +1,22 @@
 #include "base/log.hpp"
 #include "base/strings.hpp"
-#include "bind/robot.hpp"
 #include "formats/urdf_writer.hpp"
 #include "verbs.hpp"
 
 namespace rkit {
 namespace {
 
+struct ExportOptions : ModelOptions {
+  ExportOptions()
+      : ModelOptions(Runner::make, kUsesFrames | kUsesBase | kUsesFriction, kModelWithMasses, Produces::text) {}
+};
+
 class Export final : public MakeVerb {
  public:
-  explicit Export(Interface& io) : robot_(io, Need::required) {}
-
-  void prepare(Interface& io) override { robot_.load_dynamics(io); }
+  Export(const ExportOptions& options, const LoadedModel& robot, Schema& /*schema*/) : robot_(robot) {
+    if (!options.tool.given()) options.frame.warn_idle("without --tool");
+    options.friction.warn_idle("on a URDF, which always has the joints' friction");
+  }
 
  private:
   void make(Emitter& out) override {
@@ -27,20 +32,22 @@ class Export final : public MakeVerb {
     out.write_text(urdf.text);
   }
 
-  Robot robot_;
+  const LoadedModel& robot_;
 };
 
 }  // namespace
 
 VerbInfo export_verb() {
-  return {"export",
-          Kind::source,
-          "A model as URDF",
+  return {
+      .name = "export",
+      .kind = Kind::source,
+      .summary = "A model as URDF",
+      .details =
           "The model options apply first. Named frames become links, locked joints become fixed, a payload joins its "
           "link, and --tool adds the link FRAME_tool. Visual shapes are not kept. A warning lists what else is left "
           "out, such as armature, gains, poses and gravity, which a JSON model can add again.",
-          {{"A built-in model for another program", "rmodel export -m ur5e"}},
-          make_verb<Export>};
+      .examples = {{"A built-in model for another program", "rmodel export -m ur5e"}},
+      .binder = binder<ExportOptions, Export>()};
 }
 
 }  // namespace rkit

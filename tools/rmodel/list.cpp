@@ -1,54 +1,72 @@
+#include "drawing.hpp"
 #include "formats/json_file.hpp"
 #include "formats/load.hpp"
 #include "model/model.hpp"
-#include "verb/pretty.hpp"
+#include "record/table.hpp"
 #include "verbs.hpp"
 
 namespace rkit {
 namespace {
 
+constexpr Field kBuiltInName = Field::text("name", "what -m takes");
+constexpr Field kJointCount = Field::number("joints", "", "how many numbers q has");
+constexpr Field kDescription = Field::text("description", "what the robot is");
+
+struct ListOptions : CommonOptions {
+  ListOptions() : CommonOptions(Runner::make) { may_write({kBuiltInName, kJointCount, kDescription}); }
+};
+
+std::string description_of(const std::string& name) {
+  return JsonFile(ModelFile(built_in_path(name))).root()["description"].string();
+}
+
+int joint_count_of(const std::string& name) { return compile(load_description(name)).size(); }
+
 class List final : public MakeVerb {
  public:
-  explicit List(Interface& io)
-      : settings_(io.settings),
-        name_(io.writes({"name", Shape::text, "", "what -m takes"})),
-        joints_(io.writes({"joints", Shape::number, "", "how many numbers q has"})),
-        description_(io.writes({"description", Shape::text, "", "what the robot is"})) {}
+  List(const ListOptions& options, const LoadedModel& /*robot*/, Schema& schema)
+      : draws_(draws_table(options)),
+        name_(schema.writes(kBuiltInName)),
+        joints_(schema.writes(kJointCount)),
+        description_(schema.writes(kDescription)) {
+    options.precision.warn_idle("on this list, whose numbers are whole");
+    options.units.warn_idle("on this list, which has no angles or lengths; --pretty draws the table");
+  }
 
  private:
   void make(Emitter& out) override {
-    Table table{{"name", "description", "joints"}};
+    if (draws_) return write_table(out);
     for (const std::string& name : built_in_names()) {
-      const std::string description = JsonFile(ModelFile(built_in_path(name))).root()["description"].string();
-      const int joints = compile(load_description(name)).size();
-      table.push_back({name, description, std::to_string(joints)});
-      if (draws_table()) continue;
       Record& record = out.fresh();
       record.writer(name_).string(name);
-      record.writer(joints_).integer(joints);
-      record.writer(description_).string(description);
+      record.writer(joints_).integer(joint_count_of(name));
+      record.writer(description_).string(description_of(name));
       out.write(record);
     }
-    if (!draws_table()) return;
+  }
+
+  static void write_table(Emitter& out) {
+    Table table{{"name", "description", "joints"}};
+    for (const std::string& name : built_in_names()) {
+      table.push_back({name, description_of(name), std::to_string(joint_count_of(name))});
+    }
     table.push_back({"planar:L1,L2,...", "Rods of these lengths and 1 kg each in a vertical plane", "any"});
     for (const std::string& line : align(table, 2)) out.write_text(line + '\n');
   }
 
-  bool draws_table() const { return settings_.pretty && settings_.only.empty(); }
-
-  const Settings& settings_;
+  bool draws_;
   Out name_, joints_, description_;
 };
 
 }  // namespace
 
 VerbInfo list_verb() {
-  return {"list",
-          Kind::source,
-          "The built-in models, a record each",
-          "-m also takes planar:L1,L2,... for an arm of any lengths.",
-          {{"Which robots are built in?", "rmodel list --pretty"}},
-          make_verb<List>};
+  return {.name = "list",
+          .kind = Kind::source,
+          .summary = "The built-in models, one record per model",
+          .details = "-m also takes planar:L1,L2,... for an arm of any lengths.",
+          .examples = {{"Which robots are built in?", "rmodel list --pretty"}},
+          .binder = binder<ListOptions, List>()};
 }
 
 }  // namespace rkit

@@ -1,7 +1,7 @@
 #include "base/number.hpp"
 #include "base/strings.hpp"
-#include "bind/robot.hpp"
-#include "verb/pretty.hpp"
+#include "drawing.hpp"
+#include "fields/catalogue.hpp"
 #include "verbs.hpp"
 
 namespace rkit {
@@ -13,77 +13,72 @@ struct Limit {
 };
 
 constexpr std::array<Limit, 4> kLimits{{
-    {{"lower", Shape::labelled, "rad|m", "lower limits; null where there is none"}, &Drive::lower},
-    {{"upper", Shape::labelled, "rad|m", "upper limits"}, &Drive::upper},
-    {{"velocity", Shape::labelled, "rad/s|m/s", "top speeds"}, &Drive::velocity},
-    {{"effort", Shape::labelled, "N·m|N", "torque limits"}, &Drive::effort},
+    {Field::per_joint("lower", kJointPosition, "lower limits; null where there is none"), &Drive::lower},
+    {Field::per_joint("upper", kJointPosition, "upper limits"), &Drive::upper},
+    {Field::per_joint("velocity", kJointSpeed, "top speeds"), &Drive::velocity},
+    {Field::per_joint("effort", kJointTorque, "torque limits"), &Drive::effort},
 }};
 
-// A chain stays in one column, and only branches are indented, so a long arm does not run off the screen.
-std::string draw_tree(const Model& model) {
-  std::vector<std::vector<int>> children(model.frames.size());
-  for (int f = 1; f < std::ssize(model.frames); ++f) children[model.frames[f].parent].push_back(f);
-  struct Line {
-    int frame;
-    std::string lead, indent;
-  };
-  Table table{{"frame", "moved by"}};
-  for (std::vector<Line> stack{{0, "", ""}}; !stack.empty();) {
-    const Line line = std::move(stack.back());
-    stack.pop_back();
-    table.push_back({line.lead + model.frames[line.frame].name, model.frames[line.frame].joint});
-    const std::vector<int>& below = children[line.frame];
-    const std::string indent = line.indent.size() < 200 ? line.indent : "… ";
-    for (auto child = below.rbegin(); child != below.rend(); ++child) {
-      const bool last = child == below.rbegin();
-      if (below.size() == 1) stack.push_back({*child, indent, indent});
-      if (below.size() > 1) stack.push_back({*child, indent + (last ? "└─ " : "├─ "), indent + (last ? "   " : "│  ")});
-    }
-  }
-  return join(align(table, 2), "\n");
-}
+constexpr Field kModelName = Field::text("name", "the model's name");
+constexpr Field kJointNames = Field::json("joints", "the names of the joints, in the order of q");
+constexpr Field kFrameNames = Field::json("frames", "the names that -f takes");
+constexpr Field kTips = Field::json("tips", "the frames that the other tools would use");
+constexpr Field kPoses = Field::json("poses", "named values of q");
+constexpr Field kTotalMass = field::mass.described("of all the links; null if a file leaves it to a mesh");
+constexpr Field kFloating = Field::flag("floating", "whether the root link is free");
 
-std::string draw_joints(const Model& model) {
-  Table table{{"joint", "unit", "lower", "upper", "velocity", "effort"}};
-  for (const auto& [name, pose] : model.poses) table[0].push_back(name);
-  for (int j = 0; j < model.size(); ++j) {
-    const Joint& joint = model.joints[j];
-    std::vector<std::string>& row =
-        table.emplace_back(std::vector<std::string>{joint.name, joint.slides ? "m" : "rad"});
-    for (const Limit& limit : kLimits)
-      row.push_back(std::isfinite(joint.*limit.value) ? number_text(joint.*limit.value, 5) : "-");
-    for (const auto& [name, pose] : model.poses) row.push_back(number_text(pose[j], 4));
+struct ShowOptions : ModelOptions {
+  ShowOptions() : ModelOptions(Runner::make, kUsesFrame | kUsesBase) {
+    may_write({kModelName, kJointNames});
+    for (const Limit& limit : kLimits) may_write(limit.field);
+    may_write({kFrameNames, kTips, kPoses, kTotalMass, kFloating});
   }
-  return join(align(table, 2), "\n");
-}
+};
 
 class Show final : public MakeVerb {
  public:
-  explicit Show(Interface& io) : settings_(io.settings), robot_(io, Need::required) {
-    name_ = io.writes({"name", Shape::text, "", "the model's name"});
-    joints_ = io.writes({"joints", Shape::any, "", "the names of the joints, in the order of q"});
-    for (const Limit& limit : kLimits) limits_.push_back(io.writes(limit.field));
-    frames_ = io.writes({"frames", Shape::any, "", "the names that -f takes"});
-    tips_ = io.writes({"tips", Shape::any, "", "the frames that the other tools would use"});
-    poses_ = io.writes({"poses", Shape::any, "", "named values of q"});
-    mass_ = io.writes({"mass", Shape::number, "kg", "of all the links; null if a file leaves it to a mesh"});
-    floating_ = io.writes({"floating", Shape::flag, "", "whether the root link is free"});
+  Show(const ShowOptions& options, const LoadedModel& robot, Schema& schema)
+      : robot_(robot), units_(*options.units), draws_(draws_table(options)) {
+    if (draws_) {
+      options.precision.warn_idle("on the table of --pretty");
+      return;
+    }
+    name_ = schema.writes(kModelName);
+    joints_ = schema.writes(kJointNames);
+    for (const Limit& limit : kLimits) limits_.push_back(schema.writes(limit.field));
+    frames_ = schema.writes(kFrameNames);
+    tips_ = schema.writes(kTips);
+    poses_ = schema.writes(kPoses);
+    mass_ = schema.writes(kTotalMass);
+    floating_ = schema.writes(kFloating);
   }
-
-  void prepare(Interface& io) override { robot_.load(io); }
 
  private:
   void make(Emitter& out) override {
-    const Model& model = *robot_;
-    const double mass = model.unknown_mass.empty() ? model.mass() : kUnlimited;
-    std::vector<std::string> tips;
-    for (const Frame& frame : robot_.frames()) tips.push_back(frame.name);
-    if (settings_.pretty && settings_.only.empty()) {
-      return out.write_text(fmt::format(
-          "{}: {}, {} kg, {} base, tips: {}\n\n{}\n\n{}\n", model.name, count_of(model.joints.size(), "joint"),
-          std::isfinite(mass) ? number_text(mass, 6) : "unknown", model.floating ? "floating" : "fixed",
-          tips.empty() ? "none" : join(tips), draw_joints(model), draw_tree(model)));
+    if (draws_) {
+      out.write_text(fmt::format("{}\n\n{}\n\n{}\n", headline(), draw_joints(*robot_, units_), draw_tree(*robot_)));
+    } else {
+      write_record(out);
     }
+  }
+
+  // Not finite if it is unknown.
+  double mass() const { return robot_->unknown_mass.empty() ? robot_->mass() : kUnlimited; }
+
+  std::vector<std::string> tips() const {
+    std::vector<std::string> names;
+    for (const Frame& frame : robot_.frames()) names.push_back(frame.name);
+    return names;
+  }
+
+  std::string headline() const {
+    return fmt::format("{}: {}, {} kg, {} base, tips: {}", robot_->name, count_of(robot_->joints.size(), "joint"),
+                       std::isfinite(mass()) ? number_text(mass(), 6) : "unknown",
+                       robot_->floating ? "floating" : "fixed", robot_.frames().empty() ? "none" : join(tips()));
+  }
+
+  void write_record(Emitter& out) const {
+    const Model& model = *robot_;
     Record& record = out.fresh();
     record.writer(name_).string(model.name);
     record.writer(joints_).strings(model.joint_names());
@@ -94,18 +89,19 @@ class Show final : public MakeVerb {
       writer.close_array();
     }
     record.writer(frames_).strings(model.frame_names());
-    record.writer(tips_).strings(tips);
+    record.writer(tips_).strings(tips());
     JsonWriter poses = record.writer(poses_);
     poses.open_object();
     for (const auto& [name, q] : model.poses) poses.key(name).numbers(q);
     poses.close_object();
-    record.writer(mass_).number_or_null(mass);
+    record.writer(mass_).number_or_null(mass());
     record.writer(floating_).flag(model.floating);
     out.write(record);
   }
 
-  const Settings& settings_;
-  Robot robot_;
+  const LoadedModel& robot_;
+  const DisplayUnits& units_;
+  bool draws_;
   Out name_, joints_, frames_, tips_, poses_, mass_, floating_;
   std::vector<Out> limits_;
 };
@@ -113,12 +109,13 @@ class Show final : public MakeVerb {
 }  // namespace
 
 VerbInfo show_verb() {
-  return {"show",
-          Kind::source,
-          "A model's joints, limits, frames and poses, as one record",
-          "With --pretty it draws the tree.",
-          {{"What is in this model?", "rmodel -m ur5e --pretty"}, {"The order of q", "rmodel -m ur5e --only joints"}},
-          make_verb<Show>};
+  return {.name = "show",
+          .kind = Kind::source,
+          .summary = "A model's joints, limits, frames and poses, as one record",
+          .details = "With --pretty it draws a table of the joints, in any --units, and the tree of frames.",
+          .examples = {{"What is in this model?", "rmodel -m ur5e --pretty"},
+                       {"The order of q", "rmodel -m ur5e --only joints"}},
+          .binder = binder<ShowOptions, Show>()};
 }
 
 }  // namespace rkit

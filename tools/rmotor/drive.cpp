@@ -1,41 +1,69 @@
 // The verbs position and pwm, which differ only in where the duty comes from.
-#include "bind/control_verb.hpp"
 #include "control/motor_servo.hpp"
+#include "loop/control_verb.hpp"
 #include "motor_options.hpp"
 #include "verbs.hpp"
 
 namespace rkit {
 namespace {
 
-constexpr Field kPwm{"pwm", Shape::labelled, "", "the duty, from -1 to 1", 0, kOneForAll};
+constexpr Field kKpPwm =
+    Field::per_joint("kp_pwm", "", "duty for each unit of error (default 1.2)").with(kOneForAll | kNotNegative);
+constexpr Field kKdPwm =
+    Field::per_joint("kd_pwm", "", "duty against each unit of speed (default 0)").with(kOneForAll | kNotNegative);
+constexpr double kDefaultKpPwm = 1.2;
 
-template <bool kServo>
+struct DriverOptions : ControlOptions {
+  MotorOptions motor{*this};
+
+  explicit DriverOptions(const Field& command) : ControlOptions({.command = &command, .needs_model = false}) {
+    may_read(field::dq_true);
+    may_write({field::tau, field::tau_observed, field::pwm, field::current});
+  }
+};
+
+struct PositionOptions : DriverOptions {
+  PositionOptions() : DriverOptions(field::q_des) { may_read({kKpPwm, kKdPwm}); }
+};
+
+struct PwmOptions : DriverOptions {
+  PwmOptions() : DriverOptions(field::pwm) {}
+};
+
+// Of a model, the motors themselves use only its joints.
+void warn_of_unused_dynamics(const DriverOptions& options) {
+  constexpr std::string_view kWhen = "without --sim";
+  const std::initializer_list<const Option*> unused{&options.frame,  &options.tool,    &options.floating,
+                                                    &options.fixed,  &options.gravity, &options.friction,
+                                                    &options.damping};
+  for (const Option* option : unused) option->warn_idle(kWhen);
+  options.warn_ignored({field::payload}, kWhen);
+}
+
 class Driver final : public ControlVerb {
  public:
-  explicit Driver(Interface& io)
-      : ControlVerb(io, {.model = Need::optional, .main = kServo ? &field::q_des : &kPwm}),
-        options_(io),
-        dq_true_(io.reads({"dq_true", Shape::labelled, "rad/s|m/s",
-                           "the speed for the back-EMF, if dq is a measurement", 0, kOneForAll})),
-        tau_(io.writes(field::tau)),
-        observed_(
-            io.writes({"tau_observed", Shape::labelled, "N·m", "what the driver would report, at the motor's shaft"})),
-        pwm_(io.writes(kPwm)),
-        current_(io.writes({"current", Shape::labelled, "A", "through the winding"})) {
-    if (!kServo) return;
-    kp_ = io.reads(
-        {"kp_pwm", Shape::labelled, "", "duty for each unit of error (default 1.2)", 0, kOneForAll | kNotNegative});
-    kd_ = io.reads(
-        {"kd_pwm", Shape::labelled, "", "duty against each unit of speed (default 0)", 0, kOneForAll | kNotNegative});
-  }
-
-  void prepare(Interface& io) override {
-    ControlVerb::prepare(io);
-    options_.prepare(robot_);
-    io.refuse("dq_des,ddq_des", "has no effect on a motor");
-    if (!simulates()) return io.refuse("dt", "needs --sim");
-    io.refuse("dq_true", "cannot go with --sim, which knows the speed");
-    io.disable(dq_true_);
+  Driver(const DriverOptions& options, const LoadedModel& robot, Schema& schema)
+      : ControlVerb(options, robot, schema),
+        constants_(options.motor, schema.joints()),
+        tau_(schema.writes(field::tau)),
+        observed_(schema.writes(field::tau_observed)),
+        pwm_(schema.writes(field::pwm)),
+        current_(schema.writes(field::current)) {
+    options.refuse({field::dq_des, field::ddq_des}, "has no effect on a motor");
+    if (options.traits.has_set_points()) {
+      kp_ = PerJoint(schema, kKpPwm);
+      kd_ = PerJoint(schema, kKdPwm);
+      default_kp_ = kDefaultKpPwm;
+    } else {
+      duty_ = PerJoint(inputs_.command);
+    }
+    if (simulates()) {
+      options.refuse({field::dq_true}, "cannot go with --sim, which knows the speed");
+    } else {
+      options.dt.refuse("needs --sim");
+      warn_of_unused_dynamics(options);
+      dq_true_ = PerJoint(schema, field::dq_true);
+    }
   }
 
  private:
@@ -47,13 +75,13 @@ class Driver final : public ControlVerb {
       const std::size_t count = set_point.size;
       next_.q = set_point.q;
       next_.q.resize(count);
-      if (!read_each(record, kServo ? In() : verb_.main_, "pwm", count, next_.offset)) next_.offset.assign(count, 0);
-      if (!read_each(record, verb_.kp_, "kp_pwm", count, next_.kp)) next_.kp.assign(count, kServo ? 1.2 : 0);
-      if (!read_each(record, verb_.kd_, "kd_pwm", count, next_.kd)) next_.kd.assign(count, 0);
-      if (!read_each(record, verb_.dq_true_, "dq_true", count, next_.dq_true)) next_.dq_true.clear();
-      if (auto why = record.failed() ? std::nullopt : verb_.options_.fill(count, servo_.motors))
-        record.fail(std::move(*why));
-      if (!record.failed()) std::swap(servo_.command, next_);
+      verb_.duty_.read_or(record, count, 0, next_.offset);
+      verb_.kp_.read_or(record, count, verb_.default_kp_, next_.kp);
+      verb_.kd_.read_or(record, count, 0, next_.kd);
+      if (!verb_.dq_true_.read(record, count, next_.dq_true)) next_.dq_true.clear();
+      if (record.failed()) return;
+      if (auto why = verb_.constants_.fill(count, servo_.motors)) return record.fail(std::move(*why));
+      std::swap(servo_.command, next_);
     }
 
     void evaluate(const State<double>& state, double step, std::span<JointDemand> demands) const override {
@@ -84,31 +112,33 @@ class Driver final : public ControlVerb {
 
   std::unique_ptr<Law> make_law() const override { return std::make_unique<MotorLaw>(*this); }
 
-  MotorOptions options_;
-  In dq_true_, kp_, kd_;
+  MotorConstants constants_;
+  PerJoint duty_, kp_, kd_, dq_true_;
+  double default_kp_ = 0;
   Out tau_, observed_, pwm_, current_;
 };
 
 }  // namespace
 
 VerbInfo position_verb() {
-  return {"position",
-          Kind::causal,
-          "A servo: the torque of a motor whose duty follows the position error",
-          "pwm is kp_pwm·(q_des − q) − kd_pwm·dq, clipped. Without --sim it is stateless, and needs no model.",
-          {{"The torque for an error of 0.1 rad", "rmotor --q-des 0.1 --q 0"},
-           {"Rex stands on its motors",
-            "rmotor -m rex --kd-pwm 0.02 --sim --ground --q-des stand --step 2 --only base_pos,tau --pretty"}},
-          make_verb<Driver<true>>};
+  return {
+      .name = "position",
+      .kind = Kind::causal,
+      .summary = "A servo: the torque of a motor whose duty follows the position error",
+      .details = "pwm is kp_pwm·(q_des − q) − kd_pwm·dq, clipped. Without --sim it is stateless, and needs no model.",
+      .examples = {{"The torque for an error of 0.1 rad", "rmotor --q-des 0.1 --q 0"},
+                   {"Rex stands on its motors",
+                    "rmotor -m rex --kd-pwm 0.02 --sim --ground --q-des stand --step 2 --only base_pos,tau --pretty"}},
+      .binder = binder<PositionOptions, Driver>()};
 }
 
 VerbInfo pwm_verb() {
-  return {"pwm",
-          Kind::causal,
-          "The torque of a motor at a given duty and speed",
-          "Without --sim it is stateless, and needs no model.",
-          {{"Full duty at three speeds", "rmotor pwm --pwm 1,1,1 --dq 0,250,330 --only tau"}},
-          make_verb<Driver<false>>};
+  return {.name = "pwm",
+          .kind = Kind::causal,
+          .summary = "The torque of a motor at a given duty and speed",
+          .details = "Without --sim it is stateless, and needs no model.",
+          .examples = {{"Full duty at three speeds", "rmotor pwm --pwm 1,1,1 --dq 0,250,330 --only tau"}},
+          .binder = binder<PwmOptions, Driver>()};
 }
 
 }  // namespace rkit

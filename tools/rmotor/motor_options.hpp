@@ -1,32 +1,39 @@
 #pragma once
 
-#include <array>
+#include <deque>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "base/error.hpp"
-#include "bind/robot.hpp"
 #include "control/motor.hpp"
+#include "record/option_table.hpp"
 
 namespace rkit {
 
-/// The motors' constants, from options and from --motor. Each is one number, or one a joint.
-class MotorOptions {
+/// The options that describe the motors, for a verb's table.
+struct MotorOptions {
+  explicit MotorOptions(OptionTable& table);
+
+  std::deque<PerJointOption> constants;
+  TextOption file;
+};
+
+/// The motors' constants, from their options and from --motor. Each is one number, or one per joint.
+class MotorConstants {
  public:
-  explicit MotorOptions(Interface& io);
-  void prepare(const Robot& robot);
+  /// Throws Fatal if one is bad, or does not fit the joints.
+  MotorConstants(const MotorOptions& options, const JointList& joints);
 
   /// Whether the user described a motor.
-  bool named() const;
+  bool named() const { return named_; }
   /// Makes `motors` hold one for each of `count` joints.
   std::optional<Failure> fill(std::size_t count, std::vector<Motor>& motors) const;
 
  private:
-  void read_file();
+  void read_file(const std::string& path);
 
-  std::string file_;
-  std::array<std::vector<double>, 7> values_;
+  bool named_;
+  std::vector<std::vector<double>> values_;  // For each constant; empty where the default serves.
 };
 
 }  // namespace rkit

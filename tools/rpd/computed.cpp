@@ -4,14 +4,20 @@
 namespace rkit {
 namespace {
 
+constexpr Field kKpAcc = gain_field("kp_acc", "acceleration for each unit of error (default 100)");
+constexpr Field kKdAcc = gain_field("kd_acc", "acceleration for each unit of its rate (default 20)");
+constexpr double kDefaultKpAcc = 100, kDefaultKdAcc = 20;
+
+struct ComputedOptions : JointOptions {
+  ComputedOptions() : JointOptions({}) { may_read({kKpAcc, kKdAcc}); }
+};
+
 class Computed final : public JointVerb {
  public:
-  explicit Computed(Interface& io)
-      : JointVerb(io, {}),
-        kp_(io.reads({"kp_acc", Shape::labelled, "", "acceleration for each unit of error (default 100)", 0,
-                      kOneForAll | kNotNegative})),
-        kd_(io.reads({"kd_acc", Shape::labelled, "", "acceleration for each unit of its rate (default 20)", 0,
-                      kOneForAll | kNotNegative})) {}
+  Computed(const ComputedOptions& options, const LoadedModel& robot, Schema& schema)
+      : JointVerb(options, robot, schema), kp_(schema, kKpAcc), kd_(schema, kKdAcc) {
+    if (!simulates()) options.dt.warn_idle("without --sim");
+  }
 
  private:
   class ComputedLaw final : public JointLaw {
@@ -27,25 +33,26 @@ class Computed final : public JointVerb {
 
   void read_gains(Record& record, JointCommand& command) const override {
     const std::size_t count = command.q.size();
-    if (!read_each(record, kp_, "kp_acc", count, command.kp)) command.kp.assign(count, 100);
-    if (!read_each(record, kd_, "kd_acc", count, command.kd)) command.kd.assign(count, 20);
+    kp_.read_or(record, count, kDefaultKpAcc, command.kp);
+    kd_.read_or(record, count, kDefaultKdAcc, command.kd);
   }
 
   std::unique_ptr<Law> make_law() const override { return std::make_unique<ComputedLaw>(*this); }
 
-  In kp_, kd_;
+  PerJoint kp_, kd_;
 };
 
 }  // namespace
 
 VerbInfo computed_verb() {
-  return {"computed",
-          Kind::causal,
-          "Computed-torque control, which cancels the model's dynamics",
-          "tau is M·(ddq_des + kd_acc·ė + kp_acc·e) + C·dq + g + tau_ff, clipped. Without --sim it is stateless.",
-          {{"Where a two-link arm is after half a second",
-            "rpd computed -m reacher --sim --q0 0,0 --q-des 1,-1 --step 0.5 --pretty"}},
-          make_verb<Computed>};
+  return {.name = "computed",
+          .kind = Kind::causal,
+          .summary = "Computed-torque control, which cancels the model's dynamics",
+          .details =
+              "tau is M·(ddq_des + kd_acc·ė + kp_acc·e) + C·dq + g + tau_ff, clipped. Without --sim it is stateless.",
+          .examples = {{"Where a two-link arm is after half a second",
+                        "rpd computed -m reacher --sim --q0 0,0 --q-des 1,-1 --step 0.5 --pretty"}},
+          .binder = binder<ComputedOptions, Computed>()};
 }
 
 }  // namespace rkit

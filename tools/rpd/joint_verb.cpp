@@ -2,45 +2,61 @@
 
 namespace rkit {
 
-JointVerb::JointVerb(Interface& io, const Traits& traits)
-    : ControlVerb(io, traits),
-      tau_ff_(io.reads({"tau_ff", Shape::labelled, "N·m|N", "a torque added before the limit", 0, kOneForAll})),
-      tau_max_(io.reads({"tau_max", Shape::labelled, "N·m|N", "the torque limit (default: the model's effort)", 0,
-                         kOneForAll | kNotNegative})),
-      wrench_des_(
-          io.reads({"wrench_des", Shape::vector, "N|N·m", "a wrench for the frame to exert: adds Jᵀ·wrench_des", 6})),
-      tau_(io.writes(field::tau)),
-      saturated_(io.writes({"saturated", Shape::labelled, "", "whether each joint is at its torque limit"})) {}
+JointOptions::JointOptions(const ControlTraits& control_traits) : ControlOptions(control_traits) {
+  may_read({field::tau_ff, field::tau_max, field::wrench_des});
+  may_write({field::tau, field::saturated});
+}
 
-void JointVerb::prepare(Interface& io) {
-  ControlVerb::prepare(io);
-  if (!robot_) io.refuse("wrench_des", "needs a model: add -m");
-  if (io.given("wrench_des")) robot_.require_one_frame("wrench_des");
+JointVerb::JointVerb(const JointOptions& options, const LoadedModel& robot, Schema& schema)
+    : ControlVerb(options, robot, schema),
+      tau_ff_(schema, field::tau_ff),
+      tau_max_(schema, field::tau_max),
+      wrench_des_(schema.reads(field::wrench_des)),
+      tau_(schema.writes(field::tau)),
+      saturated_(schema.writes(field::saturated)) {
+  if (!robot) options.refuse({field::wrench_des}, kNeedsModel);
+  if (options.gives(field::wrench_des)) robot.require_one_frame(field::wrench_des.name);
+  if (!simulates()) {
+    options.friction.warn_idle("without --sim");
+    options.damping.warn_idle("without --sim");
+  }
+}
+
+void JointVerb::read_limits(Record& record, JointCommand& command) const {
+  const std::size_t count = command.q.size();
+  if (tau_max_.read(record, count, command.tau_max)) return;
+  command.tau_max.assign(count, kUnlimited);
+  if (!inputs_.robot) return;
+  for (std::size_t j = 0; j < count; ++j) command.tau_max[j] = inputs_.robot->joints[j].effort;
+}
+
+std::optional<Load> JointVerb::read_push(Record& record) const {
+  if (!record.has(wrench_des_)) return std::nullopt;
+  const LoadedModel& robot = inputs_.robot;
+  if (!robot) {
+    record.fail(Code::bad_value, "\"{}\" {}", field::wrench_des.name, kNeedsModel);
+    return std::nullopt;
+  }
+  if (robot.frames().size() != 1) {
+    record.fail({Code::bad_value, robot.why_not_one_frame(field::wrench_des.name)});
+    return std::nullopt;
+  }
+  return Load{robot.frames().data(), Wrench::from(record.numbers(wrench_des_).data())};
 }
 
 JointVerb::JointLaw::JointLaw(const JointVerb& verb) : verb_(verb) {
-  if (verb.robot_) belief_.emplace(*verb.robot_);
+  if (verb.inputs_.robot) belief_.emplace(*verb.inputs_.robot);
 }
 
 void JointVerb::JointLaw::command(Record& record, const SetPoint& set_point) {
-  const Robot& robot = verb_.robot_;
-  const std::size_t count = set_point.q.size();
   next_.q = set_point.q;
   next_.dq = set_point.dq;
   next_.ddq = set_point.ddq;
   verb_.read_gains(record, next_);
-  if (!read_each(record, verb_.tau_ff_, "tau_ff", count, next_.tau_ff)) next_.tau_ff.assign(count, 0);
-  if (!read_each(record, verb_.tau_max_, "tau_max", count, next_.tau_max)) {
-    next_.tau_max.assign(count, kUnlimited);
-    for (std::size_t j = 0; robot && j < count; ++j) next_.tau_max[j] = robot->joints[j].effort;
-  }
-  next_.push.reset();
-  if (record.has(verb_.wrench_des_)) {
-    if (!robot) return record.fail(Code::bad_value, "\"wrench_des\" needs a model: add -m");
-    if (robot.frames().size() != 1) return record.fail({Code::bad_value, robot.why_not_one_frame("wrench_des")});
-    next_.push = {robot.frames().data(), Wrench::from(record.numbers(verb_.wrench_des_).data())};
-  }
-  if (belief_ && !record.failed()) verb_.payload_.load(record, belief_->masses);
+  verb_.tau_ff_.read_or(record, set_point.size, 0, next_.tau_ff);
+  verb_.read_limits(record, next_);
+  next_.push = verb_.read_push(record);
+  if (belief_ && !record.failed()) verb_.inputs_.payload->load(record, belief_->masses);
   if (!record.failed()) std::swap(command_, next_);
 }
 

@@ -1,15 +1,23 @@
 // What pd and computed share: all of a command but the gains, and the fields that they write.
 #pragma once
 
-#include "bind/control_verb.hpp"
 #include "control/joint_laws.hpp"
+#include "loop/control_verb.hpp"
 
 namespace rkit {
 
+/// The field of a gain.
+constexpr Field gain_field(std::string_view name, std::string_view meaning) {
+  return Field::per_joint(name, "", meaning).with(kOneForAll | kNotNegative);
+}
+
+struct JointOptions : ControlOptions {
+  explicit JointOptions(const ControlTraits& control_traits);
+};
+
 class JointVerb : public ControlVerb {
  public:
-  JointVerb(Interface& io, const Traits& traits);
-  void prepare(Interface& io) override;
+  JointVerb(const JointOptions& options, const LoadedModel& robot, Schema& schema);
 
  protected:
   class JointLaw : public Law {
@@ -31,7 +39,11 @@ class JointVerb : public ControlVerb {
   virtual void read_gains(Record& record, JointCommand& command) const = 0;
 
  private:
-  In tau_ff_, tau_max_, wrench_des_;
+  void read_limits(Record& record, JointCommand& command) const;
+  std::optional<Load> read_push(Record& record) const;
+
+  PerJoint tau_ff_, tau_max_;
+  In wrench_des_;
   Out tau_, saturated_;
 };
 

@@ -84,7 +84,7 @@ struct Figure {
 /// One figure, or the frames of an animation.
 struct Film {
   std::vector<Figure> frames;
-  double delay = 0.05;  ///< Seconds a frame.
+  double delay = 0.05;  ///< Seconds per frame.
 };
 
 enum class Medium : std::uint8_t { text, svg, png, gif };

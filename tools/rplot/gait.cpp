@@ -1,7 +1,8 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
-#include "bind/frames_field.hpp"
+#include "fields/frames.hpp"
+#include "loop/control_options.hpp"
 #include "plot_verb.hpp"
 #include "thinning.hpp"
 #include "verbs.hpp"
@@ -11,12 +12,21 @@ namespace {
 
 constexpr std::size_t kMostFeet = 64;
 
+struct GaitPlotOptions : CommonOptions {
+  PlotOptions plot{*this};
+
+  GaitPlotOptions() : CommonOptions(Runner::reduce, Produces::picture) {
+    may_read({field::frames.described("each that has a contact gets a row"),
+              field::contacts.described("a simulation's, which serve if there is no frames")});
+  }
+};
+
 class GaitVerb final : public PlotVerb {
  public:
-  explicit GaitVerb(Interface& io)
-      : PlotVerb(io),
-        frames_(io.reads(meaning(field::frames, "each that has a contact gets a row"))),
-        contacts_(io.reads({"contacts", Shape::any, "", "a simulation's, which serve if there is no frames"})) {}
+  GaitVerb(const GaitPlotOptions& options, const LoadedModel& /*robot*/, Schema& schema)
+      : PlotVerb(options.plot, schema), frames_(schema), contacts_(schema.reads(field::contacts)) {
+    options.units.warn_idle("on this verb, which shows no angles or lengths");
+  }
 
  private:
   struct Foot {
@@ -27,8 +37,22 @@ class GaitVerb final : public PlotVerb {
 
   void note(const std::string& name, bool down) {
     const auto known = std::ranges::find(feet_, name, &Foot::name);
-    (known != feet_.end() ? *known : feet_.emplace_back(Foot{name})).down = down;
+    Foot& foot = known != feet_.end() ? *known : feet_.emplace_back(Foot{name});
+    foot.down = down;
     if (feet_.size() > kMostFeet) fatal("over {} frames have a contact", kMostFeet);
+  }
+
+  void note_contacts(Record& record) {
+    bool planned = false;
+    frames_.for_each(record, [&](JsonView name, std::optional<bool> contact) {
+      if (!contact) return;
+      note(name.string(), *contact);
+      planned = true;
+    });
+    if (planned || record.failed()) return;
+    for (const auto& [key, contact] : record.json(contacts_)) {
+      if (contact["frame"]) note(contact["frame"].string(), true);
+    }
   }
 
   void add(Record& record) override {
@@ -36,22 +60,13 @@ class GaitVerb final : public PlotVerb {
     if (timed_ && !record.has(t_))
       return record.fail(Code::missing_field, "\"t\" is missing, which earlier records had");
     for (Foot& foot : feet_) foot.down = false;
-    bool planned = false;
-    for (const auto& [name, entry] : frames_of(record, frames_)) {
-      const JsonView contact = entry["contact"];
-      if (!contact || contact.is_null()) continue;
-      if (!contact.flag()) {
-        return record.fail(Code::bad_value, "in frame {}, \"contact\" must be true or false", excerpt(name.text()));
-      }
-      note(name.string(), contact.flag() == true);
-      planned = true;
-    }
-    for (const auto& [key, contact] : planned ? JsonView() : record.json(contacts_)) {
-      if (contact["frame"]) note(contact["frame"].string(), true);
-    }
+    note_contacts(record);
     if (record.failed()) return;
     const double t = timed_ ? record.number(t_) : static_cast<double>(count_);
-    if (!span_.empty() && t < last_t_) shift_ = span_.high - t, restarted_ = true;
+    if (!span_.empty() && t < last_t_) {
+      shift_ = span_.high - t;
+      restarted_ = true;
+    }
     last_t_ = t;
     span_.take(t + shift_);
     for (Foot& foot : feet_) foot.contact.add({t + shift_, foot.down ? 1.0 : 0.0, 0}, run_);
@@ -85,7 +100,8 @@ class GaitVerb final : public PlotVerb {
     return {{figure}};
   }
 
-  In frames_, contacts_;
+  Frames<ContactInput> frames_;
+  In contacts_;
   std::vector<Foot> feet_;
   Span span_;
   double last_t_ = 0, shift_ = 0;
@@ -95,12 +111,13 @@ class GaitVerb final : public PlotVerb {
 }  // namespace
 
 VerbInfo gait_verb() {
-  return {"gait",
-          Kind::batch,
-          "When each foot is on the ground",
-          "A bar stands for each stretch in which frames.FOOT.contact is true.",
-          {{"The footfalls of a walk", "rgait -m rex --gait walk --vel 0.05,0 --duration 1.2 | rplot gait"}},
-          make_verb<GaitVerb>};
+  return {
+      .name = "gait",
+      .kind = Kind::batch,
+      .summary = "When each foot is on the ground",
+      .details = "A bar stands for each stretch in which frames.FOOT.contact is true.",
+      .examples = {{"The footfalls of a walk", "rgait -m rex --gait walk --vel 0.05,0 --duration 1.2 | rplot gait"}},
+      .binder = binder<GaitPlotOptions, GaitVerb>()};
 }
 
 }  // namespace rkit

@@ -1,6 +1,7 @@
 #include <algorithm>
+#include <map>
 
-#include "bind/fields.hpp"
+#include "fields/catalogue.hpp"
 #include "plot_verb.hpp"
 #include "thinning.hpp"
 #include "verbs.hpp"
@@ -10,17 +11,21 @@ namespace {
 
 constexpr std::size_t kMostCodes = 16;
 
+struct MapPlotOptions : CommonOptions {
+  PlotOptions plot{*this};
+  TextOption colour{*this, {"color", "the number that colours each point, such as ik.travel", "FIELD"}};
+  ChoiceOption view = view_option(*this, /*may_be_solid=*/false);
+
+  MapPlotOptions() : CommonOptions(Runner::reduce, Produces::picture) { may_read(field::pos, Need::required); }
+};
+
 class MapPlotVerb final : public PlotVerb {
  public:
-  explicit MapPlotVerb(Interface& io) : PlotVerb(io), pos_(io.reads(field::pos, Need::required)) {
-    io.add(text_option("color", "FIELD", "the number that colours each point, such as ik.travel", colour_));
-    use_views(io, false);
-  }
-
-  void prepare(Interface& io) override {
-    shows_failed_ = io.settings.on_error != "skip";
-    PlotVerb::prepare(io);
-  }
+  MapPlotVerb(const MapPlotOptions& options, const LoadedModel& /*robot*/, Schema& schema)
+      : PlotVerb(options.plot, schema, *options.view),
+        pos_(schema.reads(field::pos)),
+        colour_(*options.colour),
+        shows_failed_(options.on_error.as<OnError>() != OnError::skip) {}
 
  private:
   void add(Record& record) override {
@@ -34,9 +39,9 @@ class MapPlotVerb final : public PlotVerb {
   }
 
   void add_failed(Record& record) override {
-    const std::optional<Place> at = read_place(record, record.own_json(pos_.slot), "pos");
+    const std::optional<Place> at = read_place(record, record.own_json(pos_.slot), field::pos.name);
     if (!at || !shows_failed_) return;
-    const JsonView code = record.own_json()["error"]["code"];
+    const JsonView code = record.own_json()[field::error.name]["code"];
     failed_[code && failed_.size() < kMostCodes ? code.string() : "failed"].add(*at, 0);
   }
 
@@ -61,17 +66,25 @@ class MapPlotVerb final : public PlotVerb {
     panel.traces = std::move(traces);
     if (has_colour) panel.colour_label = with_unit(colour_, unit_);
     const int hidden = 3 - panel.view.across - panel.view.up;
-    const Span depth = box[hidden];
-    const char axis = "xyz"[hidden];
-    const std::string title = depth.width() < 1e-6
-                                  ? fmt::format("{} = {:.4g} m", axis, std::round(depth.high * 1e6) / 1e6 + 0.0)
-                                  : fmt::format("{} from {:.3g} to {:.3g} m", axis, depth.low, depth.high);
-    return {{{title, {panel}}}};
+    return {{{depth_title("xyz"[hidden], box[hidden]), {panel}}}};
+  }
+
+  // Where the points lie along the axis that is not shown.
+  std::string depth_title(char axis, const Span& depth) const {
+    const ShownUnit& unit = length_unit_;
+    if (depth.width() >= 1e-6) {
+      // A thousand millimetres should not read 1e+03.
+      const int digits = unit.is_si() ? 3 : 4;
+      return fmt::format("{} from {:.{}g} to {:.{}g} {}", axis, unit.from_si(depth.low), digits,
+                         unit.from_si(depth.high), digits, unit.name);
+    }
+    const double to_a_micrometre = std::round(depth.high * 1e6) / 1e6 + 0.0;  // Adding 0 turns -0 into 0.
+    return fmt::format("{} = {:.4g} {}", axis, unit.from_si(to_a_micrometre), unit.name);
   }
 
   In pos_;
   std::string colour_, unit_;
-  bool shows_failed_ = true;
+  bool shows_failed_;
   Cloud plain_, coloured_;
   std::map<std::string, Cloud> failed_;
 };
@@ -79,16 +92,19 @@ class MapPlotVerb final : public PlotVerb {
 }  // namespace
 
 VerbInfo map_verb() {
-  return {"map",
-          Kind::batch,
-          "A point for each pos, coloured by a field",
+  return {
+      .name = "map",
+      .kind = Kind::batch,
+      .summary = "A point for each pos, coloured by a field",
+      .details =
           "Failed records are marked by their code, so a grid of targets that went through rik is a map of the arm's "
           "reach; the exit status is then 1, as in any tool. The plane is that of the two axes along which the points "
           "spread most. Where points overlap, good ones cover failed ones, and high values low ones.",
+      .examples =
           {{"Where is a two-link arm most agile?",
             "rtraj random -m planar:1,0.6 -n 5000 | rfk -m planar:1,0.6 | rjac analyze -m planar:1,0.6 | rplot map "
             "--color manipulability"}},
-          make_verb<MapPlotVerb>};
+      .binder = binder<MapPlotOptions, MapPlotVerb>()};
 }
 
 }  // namespace rkit

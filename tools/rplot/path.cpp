@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
+#include "fields/catalogue.hpp"
 #include "plot_verb.hpp"
 #include "thinning.hpp"
 #include "verbs.hpp"
@@ -10,19 +11,26 @@ namespace {
 
 constexpr std::size_t kMostPaths = 256;
 
+struct PathOptions : CommonOptions {
+  PlotOptions plot{*this};
+  NamesOption fields{*this, {"fields", "the positions to draw (default: pos, pos_des and frames.*.pos)"}};
+  ChoiceOption view = view_option(*this, /*may_be_solid=*/true);
+
+  PathOptions() : CommonOptions(Runner::reduce, Produces::picture) {}
+};
+
+std::vector<std::string> usual_positions() {
+  return {std::string(field::pos_des.name), std::string(field::pos.name),
+          fmt::format("{}.*.{}", field::frames.name, field::pos.name)};
+}
+
 class PathVerb final : public PlotVerb {
  public:
-  explicit PathVerb(Interface& io) : PlotVerb(io) {
-    io.add(names_option("fields", "A,B", "the positions to draw (default: pos, pos_des and frames.*.pos)", fields_));
-    use_views(io, true);
-  }
-
-  void prepare(Interface& io) override {
-    named_ = !fields_.empty();
-    if (!named_) fields_ = {"pos_des", "pos", "frames.*.pos"};
-    found_.resize(fields_.size());
-    PlotVerb::prepare(io);
-  }
+  PathVerb(const PathOptions& options, const LoadedModel& /*robot*/, Schema& schema)
+      : PlotVerb(options.plot, schema, *options.view),
+        named_(!options.fields->empty()),
+        fields_(named_ ? *options.fields : usual_positions()),
+        found_(fields_.size()) {}
 
  private:
   struct Line {
@@ -43,7 +51,8 @@ class PathVerb final : public PlotVerb {
         const std::string_view name = leaf.path.substr(0, leaf.path.rfind('.'));
         if (positions_.empty() || positions_.back().name != name) positions_.push_back({std::string(name)});
         Position& position = positions_.back();
-        if (position.count++ < 3) position.at[position.count - 1] = leaf.value;
+        if (position.count < 3) position.at[position.count] = leaf.value;
+        ++position.count;
         found_[i] = true;
       });
     }
@@ -71,10 +80,10 @@ class PathVerb final : public PlotVerb {
   }
 
   Film draw() override {
-    for (std::size_t i = 0; named_ && i < fields_.size(); ++i) {
-      if (!found_[i]) refuse_missing(fields_[i]);
+    for (std::size_t i = 0; i < fields_.size(); ++i) {
+      if (named_ && !found_[i]) refuse_missing(fields_[i]);
     }
-    if (lines_.empty()) refuse_missing(named_ ? fields_[0] : "pos");
+    if (lines_.empty()) refuse_missing(named_ ? fields_[0] : field::pos.name);
     std::vector<Trace> traces;
     Trace starts{"start", Style::ring, 10, {}, 0, 'S'};
     Box box;
@@ -91,8 +100,8 @@ class PathVerb final : public PlotVerb {
     return {{figure}};
   }
 
+  bool named_;
   std::vector<std::string> fields_;
-  bool named_ = false;
   std::vector<bool> found_;
   std::vector<Position> positions_;
   std::vector<Line> lines_;
@@ -101,16 +110,17 @@ class PathVerb final : public PlotVerb {
 }  // namespace
 
 VerbInfo path_verb() {
-  return {"path",
-          Kind::batch,
-          "Where a frame goes, with equal axes",
-          "A path that lies in a plane of two axes is drawn in it. Any other is drawn in three dimensions, or in a "
-          "terminal from the side and from above. It breaks at a new episode or a failed record.",
-          {{"The tip of a double pendulum",
-            "rdyn sim -m planar:1,1 --tau 0 --q0 0,0 --hold 2 | rfk -m planar:1,1 | rplot path"},
-           {"The feet of a trot, from the side",
-            "rgait -m rex --vel 0.15,0 --duration 1 | rplot path --view xz -o feet.png"}},
-          make_verb<PathVerb>};
+  return {.name = "path",
+          .kind = Kind::batch,
+          .summary = "Where a frame goes, with equal axes",
+          .details =
+              "A path that lies in a plane of two axes is drawn in it. Any other is drawn in three dimensions, or in a "
+              "terminal from the side and from above. It breaks at a new episode or a failed record.",
+          .examples = {{"The tip of a double pendulum",
+                        "rdyn sim -m planar:1,1 --tau 0 --q0 0,0 --hold 2 | rfk -m planar:1,1 | rplot path"},
+                       {"The feet of a trot, from the side",
+                        "rgait -m rex --vel 0.15,0 --duration 1 | rplot path --view xz -o feet.png"}},
+          .binder = binder<PathOptions, PathVerb>()};
 }
 
 }  // namespace rkit

@@ -4,7 +4,8 @@
 #include <functional>
 #include <string>
 
-#include "verb/record.hpp"
+#include "record/record.hpp"
+#include "record/value_units.hpp"
 
 namespace rkit {
 
@@ -13,36 +14,39 @@ inline constexpr double kLargestDrawn = 1e300;
 
 struct Leaf {
   std::string_view path;  ///< In full, with the names of joints and axes.
-  std::string_view unit;
-  double value;
+  ValueUnits units;
+  double value;  ///< In SI.
 };
 
 class Picker {
  public:
-  explicit Picker(const Interface& io) : io_(io) {}
+  explicit Picker(const Schema& schema) : schema_(schema) {}
+
+  using Visit = std::function<void(const Leaf&)>;
 
   /// Visits each number under `path`. A flag counts as 0 or 1, and null as missing. Naming text fails the record.
-  void pick(Record& record, JsonView object, std::string_view path, const std::function<void(const Leaf&)>& visit);
-  /// The same for a path that must name one number, whose unit it notes.
+  void pick(Record& record, JsonView object, std::string_view path, const Visit& visit);
+  /// The one number that `path` must name, in the unit to be shown, which `unit` is set to.
   std::optional<double> pick_one(Record& record, std::string_view path, std::string& unit);
   /// Says that no record had `path`, and what `sample` has in its place.
   std::string why_missing(JsonView sample, std::string_view path);
 
  private:
-  void walk(JsonView json, std::string_view rest, const Field* field, std::string_view unit, bool named);
-  const Field* field_of(const std::string& key);
-  std::string_view item_name(const Field* field, int index, int count) const;
-  std::string_view item_unit(const Field* field, int index, int count) const;
+  struct Search {
+    Record& record;
+    const Visit& visit;
+  };
 
-  const Interface& io_;
-  std::map<std::string, const Field*, std::less<>> fields_;
-  std::string path_;
-  Record* record_ = nullptr;
-  const std::function<void(const Leaf&)>* visit_ = nullptr;
-  std::map<std::string_view, std::string> either_;  // "rad|m" as "rad or m".
+  /// `rest` is what is left of the path. `named` says that the path names this very value, so text is a mistake.
+  void walk(const Search& search, JsonView json, std::string_view rest, const ValueUnits& units, bool named);
+  void visit_scalar(const Search& search, JsonView json, const ValueUnits& units, bool named) const;
+  std::string_view item_name(const Field* field, int index, int count) const;
+
+  const Schema& schema_;
+  std::string path_;  // Of the value that is being walked.
 };
 
-/// "tau (N·m)".
+/// "tau (N·m)", or "q (rad or m)".
 std::string with_unit(std::string_view name, std::string_view unit);
 
 }  // namespace rkit

@@ -1,41 +1,47 @@
 #include "plot_verb.hpp"
 
-#include <sys/ioctl.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <cstdlib>
-#include <filesystem>
 
 #include "base/log.hpp"
 #include "base/number.hpp"
 #include "base/strings.hpp"
-#include "bind/fields.hpp"
+#include "canvas.hpp"
 #include "gnuplot.hpp"
+#include "record/value_parser.hpp"
 #include "scripts.hpp"
 
 namespace rkit {
 namespace {
 
-constexpr int kLeastColumns = 30, kLeastRows = 10, kMostCells = 1000, kLeastPixels = 300, kMostPixels = 8000;
-
 // gnuplot starts with a form feed, pads each line, and leaves the last one open.
-std::string tidy_lines(std::string text) {
+std::string without_padding(std::string text) {
   std::erase(text, '\f');
   if (!text.ends_with('\n')) text += '\n';
-  std::string tidy;
+  std::string lines;
   for (const char c : text) {
-    while (c == '\n' && tidy.ends_with(' ')) tidy.pop_back();
-    tidy += c;
+    while (c == '\n' && lines.ends_with(' ')) lines.pop_back();
+    lines += c;
   }
-  return tidy;
+  return lines;
+}
+
+void show_lengths_in(const ShownUnit& unit, Panel& panel) {
+  for (int k = 0; k < 3; ++k) {
+    panel.labels[k] = with_unit(panel.labels[k], unit.name);
+    panel.box[k] = {unit.from_si(panel.box[k].low), unit.from_si(panel.box[k].high)};
+  }
+  for (Trace& trace : panel.traces) {
+    for (Point& point : trace.points) {
+      for (double& coordinate : point.at) coordinate = unit.from_si(coordinate);
+    }
+  }
 }
 
 }  // namespace
 
-class PlotVerb::Adapter final : public Stepper {
+class PlotVerb::Feeder final : public Stepper {
  public:
-  explicit Adapter(PlotVerb& verb) : verb_(verb) {}
+  explicit Feeder(PlotVerb& verb) : verb_(verb) {}
 
   void begin(std::string_view /*label*/) override { ++verb_.run_; }
   void step(Record& record, Emitter& out) override {
@@ -65,65 +71,45 @@ class PlotVerb::Adapter final : public Stepper {
   double last_t_ = 0;
 };
 
-PlotVerb::PlotVerb(Interface& io) : ScanVerb(io), picker_(io), t_(io.reads(meaning(field::t, "time"))) {
+PlotOptions::PlotOptions(OptionTable& table)
+    : title(table, {"title", "a heading for the plot"}),
+      size(table, {"size", "in characters, or for a picture in pixels", "WxH"}) {
+  table.may_read(field::t.described("time"));
+}
+
+ChoiceOption view_option(OptionTable& table, bool may_be_solid) {
+  std::vector<std::string> choices{"xy", "xz", "yz"};
+  if (may_be_solid) choices.emplace_back("3d");
+  return {table, {"view", "the axes to show (default: those that the data span)"}, std::move(choices)};
+}
+
+PlotVerb::PlotVerb(const PlotOptions& options, Schema& schema, std::string view)
+    : EpisodeVerb(schema),
+      canvas_(choose_canvas(*schema.options().output, *options.size)),
+      picker_(schema),
+      t_(schema.reads(field::t)),
+      length_unit_(schema.options().units->shown("m")),
+      title_(*options.title),
+      view_(std::move(view)) {
   rules_.one_thread = true;
-  io.glossary = field::glossary();
-  io.add(text_option("title", "TEXT", "a heading for the plot", title_));
-  io.add(text_option("size", "WxH", "in characters, or for a picture in pixels", size_));
-  // No records come out, so the options that shape them have nothing to do.
-  std::erase_if(io.options(), [](const Option& option) {
-    return option.name == "only" || option.name == "suffix" || option.name == "precision" || option.name == "pretty";
-  });
-  for (Option& option : io.options()) {
-    if (option.name == "output")
-      option.help = "draw in FILE.svg, .png, .gif or .txt, replacing it only once that is done";
-  }
-}
-
-void PlotVerb::prepare(Interface& io) {
-  choose_canvas(io.settings.output);
   if (view_ == "3d" && canvas_.medium == Medium::text) fatal("--view 3d needs a picture: add -o FILE.png");
+}
+
+void PlotVerb::run(Run& run) {
   gnuplot_ = find_gnuplot();
+  run_episodes({rules_, [this] { return std::make_unique<Feeder>(*this); }}, run);
 }
-
-void PlotVerb::choose_canvas(const std::string& file) {
-  const bool piped = file.empty() || file == "-";
-  const std::array<std::string, 4> endings{".txt", ".svg", ".png", ".gif"};
-  const int medium = piped ? 0 : index_of(endings, lower_case(std::filesystem::path(file).extension().string()));
-  if (medium < 0) fatal("cannot tell what to draw in \"{}\": end its name in .svg, .png, .gif or .txt", visible(file));
-  canvas_.medium = static_cast<Medium>(medium);
-  const bool text = canvas_.medium == Medium::text;
-  if (text) canvas_ = {Medium::text, 80, 24};
-  if (winsize window{}; piped && isatty(1) != 0) {
-    const char *no_colour = std::getenv("NO_COLOR"), *terminal = std::getenv("TERM");
-    canvas_.colour =
-        (no_colour == nullptr || *no_colour == 0) && (terminal == nullptr || std::string_view(terminal) != "dumb");
-    if (ioctl(1, TIOCGWINSZ, &window) == 0 && window.ws_col > 0) {
-      canvas_.width = std::clamp<int>(window.ws_col, kLeastColumns, kMostCells);
-      canvas_.height = std::clamp<int>(window.ws_row - 1, kLeastRows, kMostCells);  // One row is the prompt's.
-    }
-  }
-  if (size_.empty()) return;
-  const std::vector<std::string> sides = split(size_, size_.find(',') != std::string::npos ? ',' : 'x');
-  const auto side = [&](std::size_t i, int least, int most) {
-    const double value = sides.size() == 2 ? parse_number(sides[i]).value_or(0) : 0;
-    if (value >= least && value <= most) return static_cast<int>(value);
-    fatal("--size: \"{}\" is not WIDTHxHEIGHT, with a {} from {} to {} {}", excerpt(size_), i == 0 ? "width" : "height",
-          least, most, text ? "characters" : "pixels");
-  };
-  canvas_.width = text ? side(0, kLeastColumns, kMostCells) : side(0, kLeastPixels, kMostPixels);
-  canvas_.height = text ? side(1, kLeastRows, kMostCells) : side(1, kLeastPixels / 2, kMostPixels);
-}
-
-std::unique_ptr<Stepper> PlotVerb::make_stepper() const { return std::make_unique<Adapter>(*self_); }
 
 std::string PlotVerb::render() {
   Film film = draw();
   for (Figure& figure : film.frames) {
     if (!title_.empty()) figure.title = film.frames.size() > 1 ? fmt::format("{}: {}", title_, figure.title) : title_;
+    for (Panel& panel : figure.panels) {
+      if (panel.equal) show_lengths_in(length_unit_, panel);
+    }
   }
   if (canvas_.medium != Medium::text) return run_gnuplot(gnuplot_, picture_script(film, canvas_));
-  return tidy_lines(run_gnuplot(gnuplot_, text_script(film.frames[0], canvas_)));
+  return without_padding(run_gnuplot(gnuplot_, text_script(film.frames[0], canvas_)));
 }
 
 void PlotVerb::refuse_missing(std::string_view path) {
@@ -131,14 +117,8 @@ void PlotVerb::refuse_missing(std::string_view path) {
   throw Fatal(picker_.why_missing(JsonView(sample_), path));
 }
 
-void PlotVerb::use_views(Interface& io, bool solid) {
-  std::vector<std::string> choices{"xy", "xz", "yz"};
-  if (solid) choices.emplace_back("3d");
-  io.add(choice_option("view", choices, "the axes to show (default: those that the data span)", view_));
-}
-
 std::vector<View> PlotVerb::views_of(const Box& box) const {
-  const View solid{0, 1, true}, plane = widest_plane(box);
+  const View solid{.solid = true}, plane = widest_plane(box);
   if (!view_.empty()) return {view_ == "3d" ? solid : View{view_[0] - 'x', view_[1] - 'x'}};
   const double widest = std::max(box[plane.across].width(), box[plane.up].width());
   if (box[3 - plane.across - plane.up].width() <= 1e-3 * widest) return {plane};
@@ -146,7 +126,7 @@ std::vector<View> PlotVerb::views_of(const Box& box) const {
   return {{box[1].width() > 1.5 * box[0].width() ? 1 : 0, 2}, {0, 1}};
 }
 
-Panel space_panel(const View& view) { return {{"x (m)", "y (m)", "z (m)"}, {}, view, true}; }
+Panel space_panel(const View& view) { return {.labels = {"x", "y", "z"}, .view = view, .equal = true}; }
 
 View widest_plane(const Box& box) {
   const double x = box[0].width(), y = box[1].width(), z = box[2].width();
@@ -160,7 +140,7 @@ std::optional<Place> read_place(Record& record, JsonView json, std::string_view 
   std::size_t count = 0;
   bool good = json.is_array();
   for (const auto& [key, item] : json) {
-    const double value = item.number().value_or(2 * kLargestDrawn);
+    const double value = number_in(item, "m").value_or(2 * kLargestDrawn);
     good = good && count < 3 && std::abs(value) <= kLargestDrawn;
     if (good) place[count++] = value;
   }

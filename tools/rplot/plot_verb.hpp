@@ -3,24 +3,34 @@
 
 #include "figure.hpp"
 #include "picker.hpp"
-#include "verb/scan.hpp"
+#include "run/scan.hpp"
 
 namespace rkit {
 
-class PlotVerb : public ScanVerb {
+/// The options of every plot, as a member of its table.
+struct PlotOptions {
+  explicit PlotOptions(OptionTable& table);
+
+  TextOption title, size;
+};
+
+/// --view, for a plot of space. `may_be_solid` adds the choice 3d.
+ChoiceOption view_option(OptionTable& table, bool may_be_solid);
+
+class PlotVerb : public EpisodeVerb {
  public:
-  explicit PlotVerb(Interface& io);
-  void prepare(Interface& io) override;
+  void run(Run& run) final;
 
  protected:
+  /// `view` is the value of --view, if there is one.
+  PlotVerb(const PlotOptions& options, Schema& schema, std::string view = {});
+
   /// May fail the record.
   virtual void add(Record& record) = 0;
   virtual void add_failed(Record& /*record*/) {}
   /// Throws Fatal if there is nothing to draw.
   virtual Film draw() = 0;
 
-  /// Declares --view.
-  void use_views(Interface& io, bool solid);
   /// Those that --view names, else the plane that the box lies in, else what shows a solid on this canvas.
   std::vector<View> views_of(const Box& box) const;
   bool view_named() const { return !view_.empty(); }
@@ -29,21 +39,19 @@ class PlotVerb : public ScanVerb {
   Canvas canvas_;
   Picker picker_;
   In t_;
+  ShownUnit length_unit_;
   long run_ = 0;    ///< Rises at each episode, failed record and step back in time.
   long count_ = 0;  ///< Records so far, with the present one.
 
  private:
-  class Adapter;
-  std::unique_ptr<Stepper> make_stepper() const final;
-  void choose_canvas(const std::string& file);
+  class Feeder;
   std::string render();
 
-  PlotVerb* self_ = this;
-  std::string title_, size_, view_, gnuplot_;
+  std::string title_, view_, gnuplot_;
   std::string sample_;  // The first good record.
 };
 
-/// A panel in metres, with equal axes.
+/// A panel with equal axes. It is drawn in metres, and shown in the length of --units.
 Panel space_panel(const View& view);
 /// The plane of a box's two longest sides.
 View widest_plane(const Box& box);

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
-#include "bind/frames_field.hpp"
-#include "bind/state_fields.hpp"
+#include "fields/frames.hpp"
+#include "fields/state.hpp"
 #include "math/polygon.hpp"
 #include "plot_verb.hpp"
 #include "stick_figure.hpp"
@@ -17,30 +17,47 @@ constexpr double kMostFrames = 200, kFrameTime = 0.04;
 constexpr double kUntimedStep = 0.4;  // How long a record without t is shown.
 constexpr int kGhosts = 5;
 
+constexpr Field kSupport =
+    Field::json("support", "a polygon from rdyn balance, which is drawn in place of theirs").in_unit("m");
+
+struct RobotPlotOptions : ModelOptions {
+  PlotOptions plot{*this};
+  FlagOption ellipsoid{*this, {"ellipsoid", "draw the frame's velocities for joint speeds of length 1"}};
+  FlagOption support{*this, {"support", "draw the support polygon, and the centre of mass over it"}};
+  ChoiceOption view = view_option(*this, /*may_be_solid=*/true);
+
+  RobotPlotOptions()
+      : ModelOptions(Runner::reduce, kUsesFrames | kUsesBase | kUsesFeet | kUsesSoles, {}, Produces::picture) {
+    may_read(PostureInput::fields(), Need::main);
+    may_read({field::frames.described("with --support, those whose contact is true stand on the ground"), kSupport,
+              field::com.described("with --support, the centre of mass (default: the model's)")});
+  }
+};
+
+// The largest of 1, 2 and 5 times a power of ten that is not above `most`.
+double round_factor(double most) {
+  const double power = std::pow(10, std::floor(std::log10(most)));
+  if (most >= 5 * power) return 5 * power;
+  return most >= 2 * power ? 2 * power : power;
+}
+
 class RobotVerb final : public PlotVerb {
  public:
-  explicit RobotVerb(Interface& io)
-      : PlotVerb(io),
-        robot_(io, Need::required),
-        posture_(io),
-        frames_(io.reads(meaning(field::frames, "with --support, those whose contact is true stand on the ground"))),
-        hull_(io.reads({"support", Shape::any, "m", "a polygon from rdyn balance, which is drawn in place of theirs"})),
-        com_(io.reads({"com", Shape::vector, "m", "with --support, the centre of mass (default: the model's)", 3})) {
-    std::erase_if(io.options(), [](const Option& option) { return option.name == "support"; });
-    io.add(flag_option("ellipsoid", "draw the frame's velocities for joint speeds of length 1", ellipsoid_));
-    io.add(flag_option("support", "draw the support polygon, and the centre of mass over it", support_));
-    use_views(io, true);
-  }
-
-  void prepare(Interface& io) override {
-    robot_.load(io);
-    if (ellipsoid_) robot_.require_frames();
-    if (!support_) io.refuse("frames,com", "needs --support");
-    for (const In in : {frames_, hull_, com_}) {
-      if (!support_) io.disable(in);
+  RobotVerb(const RobotPlotOptions& options, const LoadedModel& robot, Schema& schema)
+      : PlotVerb(options.plot, schema, *options.view),
+        robot_(robot),
+        posture_(schema),
+        ellipsoid_(options.ellipsoid),
+        support_(options.support) {
+    if (ellipsoid_) robot.require_frames();
+    if (support_) {
+      frames_.emplace(schema);
+      hull_ = schema.reads(kSupport);
+      com_ = schema.reads(field::com);
+    } else {
+      options.refuse({field::frames, field::com}, "needs --support");
     }
-    trails_.assign(robot_->feet.empty() || robot_.frames_named() ? robot_.frames().size() : 0, Polyline(false));
-    PlotVerb::prepare(io);
+    if (robot->feet.empty() || robot.frames_named()) trails_.assign(robot.frames().size(), Polyline(false));
   }
 
  private:
@@ -66,16 +83,21 @@ class RobotVerb final : public PlotVerb {
     for (std::size_t i = 0; i < trails_.size(); ++i) {
       if (record.has(t_)) trails_[i].add(figure.origin(robot_.frames()[i]), run_);
     }
-    const double t = record.number(t_);
-    posture.moment = record.has(t_) ? fmt::format("t = {:.2f} s", t)
-                     : count_ > 1   ? fmt::format("record {}", count_)
-                                    : "";
-    if (seen_ > 0)
-      posture.clock = postures_.back().clock + (!record.has(t_) ? kUntimedStep
-                                                : t > last_t_   ? t - last_t_
-                                                                : kFrameTime);
-    last_t_ = t;
+    posture.moment = moment_of(record);
+    if (seen_ > 0) posture.clock = postures_.back().clock + time_since_last(record);
+    last_t_ = record.number(t_);
     keep(std::move(posture));
+  }
+
+  std::string moment_of(const Record& record) const {
+    if (record.has(t_)) return fmt::format("t = {:.2f} s", record.number(t_));
+    return count_ > 1 ? fmt::format("record {}", count_) : "";
+  }
+
+  double time_since_last(const Record& record) const {
+    if (!record.has(t_)) return kUntimedStep;
+    const double step = record.number(t_) - last_t_;
+    return step > 0 ? step : kFrameTime;
   }
 
   // Every stride-th posture, and the last.
@@ -93,17 +115,17 @@ class RobotVerb final : public PlotVerb {
   void find_support(Record& record, const StickFigure& figure, Posture& posture) {
     std::vector<int> standing;
     bool told = false;
-    for (const auto& [name, entry] : frames_of(record, frames_)) {
-      told |= entry["contact"].flag().has_value();
-      if (entry["contact"].flag() == true) standing.push_back(find_frame(record, *robot_, name));
-    }
+    frames_->for_each(record, [&](JsonView name, std::optional<bool> contact) {
+      told |= contact.has_value();
+      if (contact == true) standing.push_back(find_frame(record, *robot_, name));
+    });
     if (record.failed()) return;
     std::vector<Vec3> corners = figure.soles(standing);
     Span heights;
     for (const Vec3& corner : corners) heights.take(corner.z);
     if (record.has(hull_) || (told && standing.empty())) corners.clear();
     for (const auto& [key, row] : record.json(hull_)) {
-      if (const std::optional<Place> at = read_place(record, row, "support"))
+      if (const std::optional<Place> at = read_place(record, row, kSupport.name))
         corners.push_back({(*at)[0], (*at)[1], 0});
     }
     if (corners.empty() && !told && !record.has(hull_)) {
@@ -156,18 +178,18 @@ class RobotVerb final : public PlotVerb {
       for (const Frame& frame : robot_.frames()) speed = std::max(speed, figure.top_speed(frame));
     }
     const double most = std::hypot(box[0].width(), box[1].width(), box[2].width()) / 3 / speed;
-    if (!std::isnormal(most)) return;
-    const double power = std::pow(10, std::floor(std::log10(most)));
-    scale_ = power * (most >= 5 * power ? 5 : most >= 2 * power ? 2 : 1);
+    if (std::isnormal(most)) scale_ = round_factor(most);
   }
 
   // The paths of the frames and, in a still picture, a few earlier postures.
   std::vector<Trace> background(bool animated) {
     std::vector<Trace> traces;
     const bool ghosts = !animated && canvas_.medium != Medium::text && postures_.size() > 1;
-    for (int i = 0; ghosts && i < kGhosts; ++i) {
-      const Posture& posture = posture_at(postures_.back().clock * i / kGhosts);
-      traces.push_back({i == 0 ? "earlier" : "", Style::faint, 0, StickFigure(robot_, posture.state).limbs()});
+    if (ghosts) {
+      for (int i = 0; i < kGhosts; ++i) {
+        const Posture& posture = posture_at(postures_.back().clock * i / kGhosts);
+        traces.push_back({i == 0 ? "earlier" : "", Style::faint, 0, StickFigure(robot_, posture.state).limbs()});
+      }
     }
     for (std::size_t i = 0; i < trails_.size(); ++i) {
       std::vector<Point> points = trails_[i].finish();
@@ -209,10 +231,11 @@ class RobotVerb final : public PlotVerb {
     return film;
   }
 
-  Robot robot_;
+  const LoadedModel& robot_;
   PostureInput posture_;
-  In frames_, hull_, com_;
-  bool ellipsoid_ = false, support_ = false;
+  bool ellipsoid_, support_;
+  std::optional<Frames<ContactInput>> frames_;
+  In hull_, com_;
   std::vector<Posture> postures_;
   std::vector<Polyline> trails_;
   long seen_ = 0, stride_ = 1;
@@ -222,16 +245,19 @@ class RobotVerb final : public PlotVerb {
 }  // namespace
 
 VerbInfo robot_verb() {
-  return {"robot",
-          Kind::batch,
-          "A stick figure, with equal axes",
+  return {
+      .name = "robot",
+      .kind = Kind::batch,
+      .summary = "A stick figure, with equal axes",
+      .details =
           "A GIF plays the records over t, in real time up to 8 s and faster beyond. Anything else shows the last one, "
           "with the path of the frame. A robot that lies in a plane is drawn in it; a terminal shows any other from "
           "the side and from above. Without contacts in the records, --support takes the lowest feet.",
+      .examples =
           {{"Which way can the hand move fastest?", "rplot robot -m planar:1,0.8 --q 30deg,60deg --ellipsoid"},
            {"A trot, animated",
             "rgait -m rex --vel 0.15,0 --duration 0.8 | rik -m rex | rplot robot -m rex --support -o trot.gif"}},
-          make_verb<RobotVerb>};
+      .binder = binder<RobotPlotOptions, RobotVerb>()};
 }
 
 }  // namespace rkit

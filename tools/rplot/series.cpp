@@ -1,9 +1,9 @@
 #include <algorithm>
+#include <map>
 
 #include "base/number.hpp"
 #include "base/strings.hpp"
-#include "bind/fields.hpp"
-#include "bind/robot.hpp"
+#include "fields/catalogue.hpp"
 #include "plot_verb.hpp"
 #include "thinning.hpp"
 #include "verbs.hpp"
@@ -13,36 +13,47 @@ namespace {
 
 constexpr std::size_t kMostLines = 256;
 
-class SeriesVerb final : public PlotVerb {
- public:
-  explicit SeriesVerb(Interface& io)
-      : PlotVerb(io),
-        robot_(io, Need::optional),
-        states_{{{"q", io.reads(field::q)}, {"dq", io.reads(field::dq)}, {"tau", io.reads(field::tau)}}} {
-    io.add(text_option("against", "FIELD", "the number along the bottom (default: t, else the record's)", against_));
+// A model lets these come as a pose's name, or from a JointState.
+std::vector<Field> state_fields() { return {field::q, field::dq, field::tau}; }
+
+std::string_view first_step(std::string_view path) { return path.substr(0, path.find('.')); }
+
+struct SeriesOptions : ModelOptions {
+  PlotOptions plot{*this};
+  TextOption against{*this, {"against", "the number along the bottom (default: t, else the record's)", "FIELD"}};
+  std::string list;  // Of the fields to draw.
+
+  SeriesOptions() : ModelOptions(Runner::reduce, /*parts=*/0, kOptionalModel, Produces::picture) {
+    may_read(state_fields());
   }
 
-  void prepare(Interface& io) override {
-    std::vector<std::string>& words = io.settings.files;
+  void take_words(std::vector<std::string> words) override {
     if (words.empty()) fatal("name the fields to draw, as in: rplot tau, or rplot q,dq log.jsonl");
-    list_ = words.front();
-    words.erase(words.begin());
-    paths_ = split(list_, ',');
+    list = words.front();
+    files.assign(words.begin() + 1, words.end());
+  }
+};
+
+class SeriesVerb final : public PlotVerb {
+ public:
+  SeriesVerb(const SeriesOptions& options, const LoadedModel& robot, Schema& schema)
+      : PlotVerb(options.plot, schema), list_(options.list), against_(*options.against), paths_(split(list_, ',')) {
     std::erase(paths_, "");
     if (paths_.empty()) fatal("the list of fields is empty");
-    robot_.load(io);
-    for (auto& [name, in] : states_) {
-      const auto names_it = [stem = name](std::string_view path) { return path.substr(0, path.find('.')) == stem; };
-      if (robot_ && std::ranges::any_of(paths_, names_it)) continue;
-      io.refuse(name, "needs a model, and to be among the fields drawn");
-      io.disable(std::exchange(in, {}));
+    for (const Field& state : state_fields()) {
+      const auto names_it = [&](std::string_view path) { return first_step(path) == state.name; };
+      if (robot && std::ranges::any_of(paths_, names_it)) {
+        states_.push_back(schema.reads(state));
+      } else {
+        options.refuse({state}, "needs a model, and to be among the fields drawn");
+      }
     }
-    PlotVerb::prepare(io);
   }
 
  private:
   struct Line {
-    std::string path, unit;
+    std::string path;
+    ShownUnit unit;
     std::size_t source;  // Which of the paths named it.
     Polyline points{true};
     long last = 0, gaps = 0;
@@ -50,8 +61,9 @@ class SeriesVerb final : public PlotVerb {
 
   // A pose name or a JointState, as the list that it stands for.
   JsonView source_of(const Record& record, std::string_view path) {
-    for (const auto& [name, in] : states_) {
-      if (!record.has(in) || path.substr(0, path.find('.')) != name || record.own_json(in.slot).is_array()) continue;
+    for (const In in : states_) {
+      const std::string_view name = in.field->name;
+      if (!record.has(in) || first_step(path) != name || record.own_json(in.slot).is_array()) continue;
       std::vector<std::string> values;
       for (const double value : record.numbers(in)) values.push_back(number_text(value));
       spelled_ = fmt::format("{{\"{}\":[{}]}}", name, join(values, ","));
@@ -63,7 +75,7 @@ class SeriesVerb final : public PlotVerb {
   std::size_t line_of(const Leaf& leaf, std::size_t source) {
     if (const auto found = index_.find(leaf.path); found != index_.end()) return found->second;
     if (lines_.size() == kMostLines) fatal("that is over {} lines; pick some, as in tau.2", kMostLines);
-    lines_.push_back({std::string(leaf.path), std::string(leaf.unit), source});
+    lines_.push_back({std::string(leaf.path), leaf.units.shown(), source});
     return index_[lines_.back().path] = lines_.size() - 1;
   }
 
@@ -90,7 +102,7 @@ class SeriesVerb final : public PlotVerb {
     for (const auto& [index, value] : values_) {
       Line& line = lines_[index];
       if (std::exchange(line.last, count_) + 1 < count_) ++line.gaps;
-      line.points.add({*x, value, 0}, run_ + line.gaps);
+      line.points.add({*x, line.unit.from_si(value), 0}, run_ + line.gaps);
     }
   }
 
@@ -106,7 +118,8 @@ class SeriesVerb final : public PlotVerb {
     std::vector<std::vector<Line*>> groups;
     for (Line& line : lines_) {
       const auto fits = [&](const std::vector<Line*>& group) {
-        return group[0]->unit == line.unit && (!line.unit.empty() || stem(group[0]->path) == stem(line.path));
+        return group[0]->unit.name == line.unit.name &&
+               (!line.unit.name.empty() || stem(group[0]->path) == stem(line.path));
       };
       const auto group = std::ranges::find_if(groups, fits);
       (group == groups.end() ? groups.emplace_back() : *group).push_back(&line);
@@ -119,15 +132,20 @@ class SeriesVerb final : public PlotVerb {
 
   static std::string stem(const std::string& path) { return path.substr(0, path.rfind('.')); }
 
+  std::string bottom_label() const {
+    if (!against_.empty()) return with_unit(against_, against_unit_);
+    return timed_ ? "t (s)" : "record";
+  }
+
   Panel panel_of(const std::vector<Line*>& lines) const {
     std::vector<std::string> stems, sources;
     for (const Line* line : lines) {
       if (index_of(stems, stem(line->path)) < 0) stems.push_back(stem(line->path));
       if (index_of(sources, paths_[line->source]) < 0) sources.push_back(paths_[line->source]);
     }
-    const std::string across = !against_.empty() ? with_unit(against_, against_unit_) : timed_ ? "t (s)" : "record";
-    const std::string heading = lines.size() == 1 ? lines[0]->path : stems.size() == 1 ? stems[0] : join(sources);
-    Panel panel{{across, with_unit(heading, lines[0]->unit), ""}};
+    std::string heading = stems.size() == 1 ? stems[0] : join(sources);
+    if (lines.size() == 1) heading = lines[0]->path;
+    Panel panel{{bottom_label(), with_unit(heading, lines[0]->unit.name), ""}};
     // In q,q_des a joint has one colour, and a field one dash.
     const bool paired = stems.size() > 1 && stems.size() <= 3 && lines.size() >= 2 * stems.size();
     std::vector<std::string> tails;
@@ -136,17 +154,16 @@ class SeriesVerb final : public PlotVerb {
       if (!paired || index_of(tails, tail) < 0) tails.push_back(tail);
       const bool short_name = stems.size() == 1 && !tail.empty() && !is_digit(tail[0]);
       const int pen = paired ? index_of(tails, tail) : static_cast<int>(tails.size()) - 1;
-      panel.traces.push_back({lines.size() == 1 ? ""
-                              : short_name      ? tail
-                                                : line->path,
-                              Style::line, pen, line->points.finish(),
-                              paired ? index_of(stems, stem(line->path)) : pen / 12});
+      const std::string& name = short_name ? tail : line->path;
+      panel.traces.push_back({.name = lines.size() == 1 ? "" : name,
+                              .pen = pen,
+                              .points = line->points.finish(),
+                              .dash = paired ? index_of(stems, stem(line->path)) : pen / 12});
     }
     return panel;
   }
 
-  Robot robot_;
-  std::array<std::pair<std::string_view, In>, 3> states_;
+  std::vector<In> states_;
   std::string list_, against_, against_unit_, spelled_;
   std::vector<std::string> paths_;
   std::vector<bool> found_;
@@ -161,16 +178,19 @@ class SeriesVerb final : public PlotVerb {
 
 VerbInfo series_verb() {
   return {
-      "series",
-      Kind::batch,
-      "Fields against time: rplot FIELD,... [FILE...]",
-      "The first word lists the fields. tau is every joint's torque, and tau.2 the third's, as is tau.elbow_joint "
-      "given a model; frames.FL.pos and 'frames.*.pos.z' reach into objects. Each unit has a panel of its own. A "
-      "line breaks at a new episode, a failed record or a missing value. Long input is thinned, and keeps its peaks.",
-      {{"A pendulum swings", "rdyn sim -m planar:1 --tau 0 --q0 0 --hold 3 | rplot q,dq"},
-       {"How the elbow follows a step, as a picture",
-        "rpd -m ur5e --sim --q0 home --q-des 0 --hold 1 | rplot series q.2,q_des.2,tau.2 -m ur5e -o step.svg"}},
-      make_verb<SeriesVerb>};
+      .name = "series",
+      .kind = Kind::batch,
+      .summary = "Fields against time: rplot FIELD,... [FILE...]",
+      .details =
+          "The first word lists the fields. tau is every joint's torque, and tau.2 the third's, as is tau.elbow_joint "
+          "given a model; frames.FL.pos and 'frames.*.pos.z' reach into objects. Each unit has a panel of its own. A "
+          "line breaks at a new episode, a failed record or a missing value. Long input is thinned, and keeps its "
+          "peaks.",
+      .examples =
+          {{"A pendulum swings", "rdyn sim -m planar:1 --tau 0 --q0 0 --hold 3 | rplot q,dq"},
+           {"How the elbow follows a step, as a picture",
+            "rpd -m ur5e --sim --q0 home --q-des 0 --hold 1 | rplot series q.2,q_des.2,tau.2 -m ur5e -o step.svg"}},
+      .binder = binder<SeriesOptions, SeriesVerb>()};
 }
 
 }  // namespace rkit

@@ -8,7 +8,7 @@
 
 namespace rkit {
 
-StickFigure::StickFigure(const Robot& robot, const State<double>& state) : robot_(robot), kinematics_(*robot) {
+StickFigure::StickFigure(const LoadedModel& robot, const State<double>& state) : robot_(robot), kinematics_(*robot) {
   kinematics_.place(state);
 }
 

@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "bind/robot.hpp"
+#include "fields/loaded_model.hpp"
 #include "figure.hpp"
 #include "kinematics/kinematics.hpp"
 
@@ -11,7 +11,7 @@ namespace rkit {
 
 class StickFigure {
  public:
-  StickFigure(const Robot& robot, const State<double>& state);
+  StickFigure(const LoadedModel& robot, const State<double>& state);
 
   /// From each link to those that hang from it, and round each sole.
   std::vector<Point> limbs() const;
@@ -30,7 +30,7 @@ class StickFigure {
  private:
   std::array<Vec3, 3> semi_axes(const Frame& frame, const View& view) const;
 
-  const Robot& robot_;
+  const LoadedModel& robot_;
   Kinematics<double> kinematics_;
 };
 

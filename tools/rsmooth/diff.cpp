@@ -5,42 +5,69 @@
 #include "base/number.hpp"
 #include "base/strings.hpp"
 #include "base/units.hpp"
-#include "bind/fields.hpp"
-#include "bind/robot.hpp"
+#include "fields/per_joint.hpp"
+#include "run/scan.hpp"
 #include "signal/differentiator.hpp"
-#include "verb/scan.hpp"
 #include "verbs.hpp"
 
 namespace rkit {
 namespace {
 
-constexpr long kMostRecords = Differentiator::kMostSamples;
+struct WindowSize {
+  long records = 5;
+  double seconds = 0;  ///< If positive, it takes the place of `records`.
+};
+
+void parse_window(std::string_view text, WindowSize& window) {
+  constexpr long kMost = Differentiator::kMostSamples;
+  const std::optional<double> count = parse_number(text);
+  if (!count) {
+    window.seconds = checked(parse_quantity(text, "s"), Range::positive);
+  } else if (*count >= 3 && *count <= kMost && std::fmod(*count, 2) == 1) {
+    window.records = static_cast<long>(*count);
+  } else {
+    fatal("\"{}\" is neither an odd count from 3 to {} nor a time with its unit, such as 50ms", text, kMost);
+  }
+}
+
+struct DiffOptions : ModelOptions {
+  MaxGapOption max_gap{*this};
+  ParsedOption<WindowSize> window{
+      *this, {"window", "how many records, or how long a time, each fit spans (default 5)", "N|TIME"}, parse_window};
+  CountOption degree{*this,
+                     {"degree", "of the polynomial (default 4); with a wide window, a low one smooths"},
+                     {.least = 1, .most = 10},
+                     4};
+  ChoiceOption from{*this,
+                    {"from", "what to differentiate; a measured dq is kept"},
+                    {std::string(field::q.name), std::string(field::dq.name)},
+                    field::q.name};
+
+  DiffOptions() : ModelOptions(Runner::scan, 0, kOptionalModel) {
+    may_read(field::q, Need::main);
+    may_read(field::t, Need::required);
+    may_read(field::dq.described("measured velocities, for --from dq"));
+    may_write({field::dq, field::ddq});
+  }
+};
 
 class Diff final : public ScanVerb {
  public:
-  explicit Diff(Interface& io)
-      : ScanVerb(io),
-        robot_(io, Need::optional),
-        q_(io.reads(field::q, Need::main)),
-        t_(use_clock(io, Need::required)),
-        dq_in_(io.reads(meaning(field::dq, "measured velocities, for --from dq"))),
-        dq_(io.writes(field::dq)),
-        ddq_(io.writes(field::ddq)) {
-    io.add({"window", "N|TIME", "how many records, or how long a time, each fit spans (default 5)",
-            [this](std::string_view text) { set_window(text); }});
-    io.add(
-        count_option("degree", 1, 10, "of the polynomial (default 4); with a wide window, a low one smooths", degree_));
-    io.add(choice_option("from", {"q", "dq"}, "what to differentiate; a measured dq is kept", from_));
-  }
-
-  void prepare(Interface& io) override {
-    robot_.load(io);
-    if (seconds_ == 0 && degree_ >= records_ && io.given("degree")) {
-      fatal("--degree {} needs a --window of at least {} records", degree_, degree_ + 1);
+  Diff(const DiffOptions& options, const LoadedModel& /*robot*/, Schema& schema)
+      : ScanVerb(schema),
+        from_dq_(*options.from == field::dq.name),
+        settings_{.samples = options.window->records,
+                  .seconds = options.window->seconds,
+                  .degree = static_cast<int>(*options.degree),
+                  .with_curvature = !from_dq_},
+        source_(schema.reads(from_dq_ ? field::dq : field::q, Need::main)),
+        t_(keep_time(schema, options.max_gap)),
+        dq_(from_dq_ ? Out() : schema.writes(field::dq)),
+        ddq_(schema.writes(field::ddq)) {
+    if (settings_.seconds == 0 && settings_.degree >= settings_.samples) {
+      options.degree.refuse(
+          fmt::format("{} needs a --window of at least {} records", settings_.degree, settings_.degree + 1));
     }
-    io.disable(from_dq() ? q_ : dq_in_);
-    if (from_dq()) io.set_need(dq_in_, Need::main);
-    if (from_dq()) io.disable(dq_);
   }
 
   std::unique_ptr<Stepper> make_stepper() const override { return std::make_unique<Window>(*this); }
@@ -49,25 +76,24 @@ class Diff final : public ScanVerb {
   // Holds each record until its derivatives are known.
   class Window final : public Stepper {
    public:
-    explicit Window(const Diff& verb)
-        : verb_(verb),
-          source_(verb.from_dq() ? verb.dq_in_ : verb.q_),
-          differentiator_({.samples = verb.records_,
-                           .seconds = verb.seconds_,
-                           .degree = static_cast<int>(verb.degree_),
-                           .with_curvature = !verb.from_dq()}) {}
+    explicit Window(const Diff& verb) : verb_(verb), differentiator_(verb.settings_) {}
 
-    void begin(std::string_view /*label*/) override { width_ = 0; }
+    void begin(std::string_view /*label*/) override {
+      values_.clear();
+      unwrapper_.reset();
+    }
 
     void step(Record& record, Emitter& out) override {
-      const std::size_t width = record.numbers(source_).size();
-      if (width_ != 0 && width != width_) {
-        record.fail(Code::bad_value, "\"{}\" has {}, but had {} before", verb_.from_, count_of(width, "value"), width_);
+      const std::span<const double> given = record.numbers(verb_.source_);
+      if (!values_.empty() && given.size() != values_.size()) {
+        record.fail(Code::bad_value, "\"{}\" has {}, but had {} before", verb_.source_.field->name,
+                    count_of(given.size(), "value"), values_.size());
         return lost(record, true, out);
       }
-      width_ = width;
+      values_.assign(given.begin(), given.end());
+      if (!verb_.from_dq_) unwrapper_.follow(record, values_);
       hold(record);
-      differentiator_.add(time_of(record), record.numbers(source_));
+      differentiator_.add(time_of(record), values_);
       answer(false, out);
     }
 
@@ -111,7 +137,7 @@ class Diff final : public ScanVerb {
         --waiting_;
         if (auto why = differentiator_.answer(*window)) {
           record.fail(std::move(*why));
-        } else if (verb_.from_dq()) {
+        } else if (verb_.from_dq_) {
           record.set(verb_.ddq_, differentiator_.slope());
         } else {
           record.set(verb_.dq_, differentiator_.slope());
@@ -127,47 +153,37 @@ class Diff final : public ScanVerb {
       if (!noise || !verb_.noisy_.first_time()) return;
       log::warn(fmt::format(
           "noise in {} swamps ddq, by about {:.2g}; try a wider --window and a lower --degree, such as 100ms and 2",
-          verb_.from_, *noise));
+          verb_.source_.field->name, *noise));
     }
 
     const Diff& verb_;
-    In source_;
     Differentiator differentiator_;
+    Unwrapper unwrapper_;
+    std::vector<double> values_;
     std::vector<std::unique_ptr<Record>> held_;  // A ring, whose records keep their memory.
-    std::size_t oldest_ = 0, waiting_ = 0, width_ = 0;
+    std::size_t oldest_ = 0, waiting_ = 0;
   };
 
-  void set_window(std::string_view text) {
-    const std::optional<double> count = parse_number(text);
-    if (!count) {
-      seconds_ = checked(parse_quantity(text, "s"), Range::positive);
-    } else if (*count >= 3 && *count <= kMostRecords && std::fmod(*count, 2) == 1) {
-      records_ = static_cast<long>(*count);
-    } else {
-      fatal("\"{}\" is neither an odd count from 3 to {} nor a time with its unit, such as 50ms", text, kMostRecords);
-    }
-  }
-  bool from_dq() const { return from_ == "dq"; }
-
-  Robot robot_;
-  In q_, t_, dq_in_;
+  bool from_dq_;
+  Differentiator::Settings settings_;
+  In source_, t_;
   Out dq_, ddq_;
-  long records_ = 5, degree_ = 4;
-  double seconds_ = 0;
-  std::string from_ = "q";
   log::Once noisy_;
 };
 
 }  // namespace
 
 VerbInfo diff_verb() {
-  return {"diff",
-          Kind::look_ahead,
-          "Velocities and accelerations from timed positions",
+  return {
+      .name = "diff",
+      .kind = Kind::look_ahead,
+      .summary = "Velocities and accelerations from timed positions",
+      .details =
           "It fits a polynomial round each record, so t may be uneven and the end records are kept. A model is needed "
-          "only for joints given by name. A record whose window holds over 10001 records fails.",
-          {{"The derivatives of t²", R"(printf '{"t":%d,"q":[%d]}\n' 0 0 1 1 2 4 3 9 4 16 | rsmooth diff)"}},
-          make_verb<Diff>};
+          "only for joints given by name, and for a continuous joint whose angle wraps. A record whose window holds "
+          "over 10001 records fails.",
+      .examples = {{"The derivatives of t²", R"(printf '{"t":%d,"q":[%d]}\n' 0 0 1 1 2 4 3 9 4 16 | rsmooth diff)"}},
+      .binder = binder<DiffOptions, Diff>()};
 }
 
 }  // namespace rkit

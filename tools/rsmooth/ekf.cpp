@@ -1,58 +1,76 @@
-#include "base/strings.hpp"
-#include "bind/load_fields.hpp"
 #include "estimation/kalman.hpp"
-#include "verb/scan.hpp"
+#include "fields/payload.hpp"
+#include "fields/wrench.hpp"
+#include "run/scan.hpp"
 #include "verbs.hpp"
 
 namespace rkit {
 namespace {
 
-constexpr Field kMeasured{"q_meas", Shape::labelled, "rad|m", "measured joint positions; else q is", 0, kHasPresets};
-constexpr Field kTrue{"q_true", Shape::labelled, "rad|m", "the q that came, if q_meas came too"};
-constexpr Field kPositionStd{"q_std", Shape::labelled, "rad|m", "standard deviation of the error in q"};
-constexpr Field kVelocityStd{"dq_std", Shape::labelled, "rad/s|m/s", "standard deviation of the error in dq"};
+struct EkfOptions : ModelOptions {
+  MaxGapOption max_gap{*this};
+  PerJointOption q_noise{
+      *this,
+      {"q-noise", "standard deviation of a measurement, one number or one per joint (default 0.001)", "S"},
+      kJointPosition,
+      Range::positive};
+  PerJointOption tau_noise{*this,
+                           {"tau-noise", "the same for a record's tau, the model's errors included (default 0.1)", "S"},
+                           kJointTorque,
+                           Range::not_negative};
+
+  EkfOptions() : ModelOptions(Runner::scan, kUsesDynamics, kModelWithMasses) {
+    may_read(field::tau.described("joint torques, which hold until the next record"), Need::main);
+    may_read(field::t, Need::required);
+    may_read(field::q_meas.described("measured joint positions; without it, q is the measurement"));
+    may_read(PostureInput::fields());
+    may_read(field::payload);
+    may_read(LoadsInput::fields());
+    may_write({field::q.described("estimated joint positions"), field::dq.described("estimated joint velocities"),
+               field::q_std, field::dq_std, field::q_meas.described("the q that came, if it came alone"),
+               field::q_true});
+  }
+};
+
+KalmanFilter::Noise noise_of(const EkfOptions& options, const JointList& joints) {
+  options.q_noise.check(joints);
+  options.tau_noise.check(joints);
+  KalmanFilter::Noise noise;
+  for (int j = 0; j < joints.size(); ++j) {
+    noise.q.push_back(options.q_noise.of(j, 0.001));
+    noise.tau.push_back(options.tau_noise.of(j, 0.1));
+  }
+  return noise;
+}
 
 class Ekf final : public ScanVerb {
  public:
-  explicit Ekf(Interface& io)
-      : ScanVerb(io),
-        robot_(io, Need::required),
-        tau_(io.reads(meaning(field::tau, "joint torques, which hold until the next record"), Need::main)),
-        t_(use_clock(io, Need::required)),
-        measured_(io.reads(kMeasured)),
-        posture_(io, Need::optional),
-        payload_(io, robot_),
-        wrench_(io, robot_),
-        q_(io.writes(meaning(field::q, "estimated joint positions"))),
-        dq_(io.writes(meaning(field::dq, "estimated joint velocities"))),
-        q_std_(io.writes(kPositionStd)),
-        dq_std_(io.writes(kVelocityStd)),
-        q_meas_(io.writes(meaning(kMeasured, "the q that came, if it came alone"))),
-        q_true_(io.writes(kTrue)) {
-    io.add(numbers_option("q-noise", "S", "rad|m", {},
-                          "standard deviation of a measurement, one number or one a joint (default 0.001)", noise_.q,
-                          Range::positive));
-    io.add(numbers_option("tau-noise", "S", "N·m|N", {},
-                          "the same for a record's tau, the model's errors included (default 0.1)", noise_.tau,
-                          Range::not_negative));
+  Ekf(const EkfOptions& options, const LoadedModel& robot, Schema& schema)
+      : ScanVerb(schema),
+        robot_(robot),
+        tau_(schema.reads(field::tau)),
+        t_(keep_time(schema, options.max_gap)),
+        measured_(schema.reads(field::q_meas)),
+        posture_(schema),
+        payload_(schema, robot),
+        loads_(schema, robot),
+        q_(schema.writes(field::q)),
+        dq_(schema.writes(field::dq)),
+        q_std_(schema.writes(field::q_std)),
+        dq_std_(schema.writes(field::dq_std)),
+        q_meas_(schema.writes(field::q_meas)),
+        q_true_(schema.writes(field::q_true)),
+        noise_(noise_of(options, schema.joints())) {
+    if (robot->floating) fatal("the base of {} floats, but the filter needs it held; add --fixed", robot->name);
   }
 
-  void prepare(Interface& io) override {
-    robot_.load_dynamics(io);
-    if (robot_->floating) fatal("the base of {} floats, but the filter needs it held; add --fixed", robot_->name);
-    payload_.prepare(io);
-    wrench_.prepare(io);
-    spread("q-noise", noise_.q, 0.001);
-    spread("tau-noise", noise_.tau, 0.1);
-  }
-
-  std::unique_ptr<Stepper> make_stepper() const override { return std::make_unique<Run>(*this); }
+  std::unique_ptr<Stepper> make_stepper() const override { return std::make_unique<Tracker>(*this); }
 
  private:
   // A lost record needs nothing done: the next good one predicts across it, under the input that still holds.
-  class Run final : public Stepper {
+  class Tracker final : public Stepper {
    public:
-    explicit Run(const Ekf& verb)
+    explicit Tracker(const Ekf& verb)
         : verb_(verb),
           filter_(*verb.robot_, verb.robot_.has_friction(), verb.noise_),
           held_(std::make_unique<KalmanFilter::Input>(*verb.robot_)),
@@ -72,7 +90,7 @@ class Ekf final : public ScanVerb {
     void read(Record& record, KalmanFilter::Input& input) {
       verb_.posture_.load(record, posture_);
       verb_.payload_.load(record, input.masses);
-      verb_.wrench_.read(record, loads_);
+      verb_.loads_.read(record, loads_);
       input.base = posture_.base;
       const std::span<const double> tau = record.numbers(verb_.tau_);
       input.tau.assign(tau.begin(), tau.end());
@@ -107,7 +125,11 @@ class Ekf final : public ScanVerb {
       if (!record.has(verb_.posture_.q)) return;
       JsonWriter kept = record.writer(record.has(verb_.measured_) ? verb_.q_true_ : verb_.q_meas_);
       const JsonView given = record.json(verb_.posture_.q);
-      given.is_array() ? kept.raw(given.text()) : kept.numbers(posture_.q);
+      if (given.is_array()) {
+        kept.raw(given.text());
+      } else {
+        kept.numbers(posture_.q);
+      }
     }
 
     const Ekf& verb_;
@@ -119,19 +141,11 @@ class Ekf final : public ScanVerb {
     bool started_ = false;
   };
 
-  void spread(std::string_view option, std::vector<double>& values, double otherwise) const {
-    const std::size_t joints = robot_->joints.size();
-    if (values.size() <= 1) values = std::vector(joints, values.empty() ? otherwise : values[0]);
-    if (values.size() == joints) return;
-    fatal("--{} has {}, but {} has {}", option, count_of(values.size(), "value"), robot_->name,
-          count_of(joints, "joint"));
-  }
-
-  Robot robot_;
+  const LoadedModel& robot_;
   In tau_, t_, measured_;
   PostureInput posture_;
   PayloadInput payload_;
-  WrenchInput wrench_;
+  LoadsInput loads_;
   Out q_, dq_, q_std_, dq_std_, q_meas_, q_true_;
   KalmanFilter::Noise noise_;
 };
@@ -140,16 +154,18 @@ class Ekf final : public ScanVerb {
 
 VerbInfo ekf_verb() {
   return {
-      "ekf",
-      Kind::causal,
-      "Positions and velocities from noisy encoders, by an extended Kalman filter",
-      "It starts at the first measurement, with dq unknown, and follows the model's full dynamics from one record "
-      "to the next. A record with no measurement is a prediction. After a gap too long to predict across, it starts "
-      "again. The base must be fixed, and the filter knows "
-      "nothing of joint stops or contact: raise --tau-noise for those.",
-      {{"The speed of a coasting joint",
-        R"(printf '{"t":0.0%d,"q":[0.0%d,0]}\n' 0 0 1 1 2 2 3 3 | rsmooth ekf -m reacher --tau 0 --only t,dq,dq_std)"}},
-      make_verb<Ekf>};
+      .name = "ekf",
+      .kind = Kind::causal,
+      .summary = "Positions and velocities from noisy encoders, by an extended Kalman filter",
+      .details =
+          "It starts at the first measurement, with dq unknown, and follows the model's full dynamics from one record "
+          "to the next. A record with no measurement is a prediction. The angle of a continuous joint may wrap. After "
+          "a gap too long to predict across, it starts again. The base must be fixed, and the filter knows nothing of "
+          "joint stops or contact: raise --tau-noise for those.",
+      .examples =
+          {{"The speed of a coasting joint",
+            R"(printf '{"t":0.0%d,"q":[0.0%d,0]}\n' 0 0 1 1 2 2 3 3 | rsmooth ekf -m reacher --tau 0 --only t,dq,dq_std)"}},
+      .binder = binder<EkfOptions, Ekf>()};
 }
 
 }  // namespace rkit

@@ -1,116 +1,176 @@
+#include "base/limits.hpp"
 #include "base/log.hpp"
 #include "base/number.hpp"
-#include "bind/clock.hpp"
-#include "bind/delta_fields.hpp"
-#include "bind/robot.hpp"
-#include "bind/state_fields.hpp"
+#include "fields/per_joint.hpp"
+#include "fields/pose.hpp"
+#include "fields/step.hpp"
 #include "math/rotation.hpp"
 #include "motion/streamer.hpp"
-#include "verb/scan.hpp"
+#include "run/clock.hpp"
+#include "run/scan.hpp"
 #include "verbs.hpp"
 
 namespace rkit {
 namespace {
 
-constexpr PoseNames kStart{
-    {"pos0", Shape::vector, "m", "without a model, where an episode starts (default: the origin)", 3, kLastOptional},
-    "and its orientation there",
-    "",
-    "0"};
+constexpr PoseFields kFreeStart{
+    .pos = field::pos0.described("without a model, where an episode starts (default: the origin)"),
+    .rotation_meaning = "and its orientation there",
+    .suffix = "0"};
+constexpr PoseFields kAbsoluteTarget{field::pos.described("an absolute target, in place of a step"),
+                                     "and its orientation"};
+constexpr PoseFields kTickPose{field::pos.described("the target at this tick"),
+                               "its orientation, given a model, a turn or quat0"};
+constexpr Field kTickJoints = field::q.described("given a model, the joint positions there");
+constexpr Field kClamped = Field::flag("clamped", "whether the step was cut to --max-step");
+constexpr Field kFault = Field::text("fault", "workspace or velocity, on a tick that was refused and holds still");
+
+constexpr StreamSettings kSimPreset;
+constexpr double kRealAlpha = 0.7;
+
+struct StreamOptions : ModelOptions {
+  MaxGapOption max_gap{*this};
+  CountOption ticks{
+      *this, {"ticks", "records for each command (default 10)"}, {.least = 1, .most = 100000}, kSimPreset.ticks};
+  NumberOption tick{*this, {"tick", "the time between them"}, "s", Range::positive, kSimPreset.tick};
+  NumberOption alpha{*this,
+                     {"alpha", "the share of each tick's step that comes from the tick before"},
+                     "",
+                     Range::fraction,
+                     kSimPreset.alpha};
+  ChoiceOption preset{*this, {"preset", "real makes 0.7 the default of --alpha"}, {"sim", "real"}, "sim"};
+  NumberOption max_step{*this, {"max-step", "the longest step of one tick"}, "m", Range::positive, kSimPreset.max_step};
+  NumbersOption box{
+      *this,
+      {"box", "where the target must stay (default: z > 0 given a model, else anywhere) [m]", "x0,y0,z0,x1,y1,z1"},
+      {"m"},
+      {6}};
+  FlagOption settle{*this, {"settle", "after an episode, tick on until the filter's tail is under 1e-9"}};
+  FlagOption strict{*this, {"strict", "make a fault or a clamp give exit status 1"}};
+
+  StreamOptions() : ModelOptions(Runner::scan, kUsesFrames, kOptionalModel) {
+    may_read(StepInput::fields(), Need::main);
+    may_read(field::grip);
+    may_read(kAbsoluteTarget.all());
+    may_read({field::t, field::q0});
+    may_read(kFreeStart.all());
+    may_read(field::base_pose.all());
+    may_write(field::t);
+    may_write(kTickPose.usual());
+    may_write({kTickJoints, kClamped, field::discarded, kFault});
+  }
+
+  void refuse_pose(const PoseFields& pose, std::string_view reason) const {
+    refuse({pose.pos, pose.spelled(Spelling::quat), pose.spelled(Spelling::rpy)}, reason);
+  }
+};
+
+StreamSettings stream_settings(const StreamOptions& options, bool has_model) {
+  StreamSettings settings{
+      .ticks = *options.ticks, .tick = *options.tick, .alpha = *options.alpha, .max_step = *options.max_step};
+  if (options.alpha.given()) {
+    options.preset.warn_idle("when --alpha is given");
+  } else if (*options.preset == "real") {
+    settings.alpha = kRealAlpha;
+  }
+  if (settings.ticks_to_settle() > kMaxCount) {
+    options.settle.refuse(fmt::format("would need over {:g} ticks; lower --alpha", kMaxCount));
+  }
+  if (options.box.given()) {
+    settings.low = to_vec3(*options.box);
+    settings.high = to_vec3(std::span(*options.box).subspan(3));
+  } else if (has_model) {
+    settings.low.z = 0;
+  }
+  for (int i = 0; i < 3; ++i) {
+    if (settings.low[i] > settings.high[i])
+      fatal("--box: {} is above {}; give the low corner first", settings.low[i], settings.high[i]);
+  }
+  return settings;
+}
+
+// `grip`, in the unit of the gripper's joint if there is one.
+Field grip_field(const LoadedModel& robot) {
+  if (!robot || robot->gripper < 0) return field::grip;
+  const bool slides = robot->joints[robot->gripper].slides;
+  return field::grip.in_unit(slides ? second_unit(kJointPosition) : first_unit(kJointPosition));
+}
 
 class Stream final : public ScanVerb {
  public:
-  explicit Stream(Interface& io)
-      : ScanVerb(io),
-        robot_(io, Need::optional),
-        delta_(io, "pos,T,grip"),
-        grip_(
-            io.reads({"grip", Shape::number, "rad|m", "the gripper joint's target, which holds until it is changed"})),
-        target_(io, {meaning(field::pos, "an absolute target, in place of a step"), "and its orientation"}),
-        t_(use_clock(io, Need::optional)),
-        q0_(io.reads(field::q0)),
-        start_(io, kStart),
-        base_(io, kBasePose),
-        t_out_(io.writes(field::t)),
-        pose_(io, {meaning(field::pos, "the target at this tick"), "its orientation, given a model, a turn or quat0"}),
-        q_(io.writes(meaning(field::q, "given a model, the joint positions there"))),
-        clamped_(io.writes({"clamped", Shape::flag, "", "whether the step was cut to --max-step"})),
-        discarded_(io.writes({"discarded", Shape::number, "m", "how much was cut off for good"})),
-        fault_(
-            io.writes({"fault", Shape::text, "", "workspace or velocity, on a tick that was refused and holds still"})),
-        stale_(delta_.slots | target_.slots() | io.slots_of("fault")) {
-    io.add(count_option("ticks", 1, 100000, "records for each command (default 10)", settings_.ticks));
-    io.add(number_option("tick", "s", Range::positive, "the time between them", settings_.tick));
-    io.add(number_option("alpha", "", Range::fraction, "the share of each tick's step that the last one's decides",
-                         settings_.alpha));
-    io.add(choice_option("preset", {"sim", "real"}, "real makes 0.7 the default of --alpha", preset_));
-    io.add(number_option("max-step", "m", Range::positive, "the longest step of one tick", settings_.max_step));
-    io.add(numbers_option("box", "x0,y0,z0,x1,y1,z1", "m", {6},
-                          "where the target must stay (default: z > 0 given a model, else anywhere)", box_));
-    io.add(flag_option("settle", "after an episode, tick on until the filter's tail is under 1e-9", settle_));
-    io.add(flag_option("strict", "make a fault or a clamp give exit status 1", strict_));
-  }
-
-  void prepare(Interface& io) override {
-    robot_.load(io);
-    if (preset_ == "real" && !io.given("alpha")) settings_.alpha = 0.7;
-    if (robot_) {
-      robot_.require_one_frame("the streamer");
-      io.refuse("pos0,quat0,rpy0", "is for a run without a model; use --q0");
-      start_.disable(io);
-      settings_.low.z = 0;
+  Stream(const StreamOptions& options, const LoadedModel& robot, Schema& schema)
+      : ScanVerb(schema),
+        options_(options),
+        robot_(robot),
+        settings_(stream_settings(options, static_cast<bool>(robot))),
+        step_(schema, {field::pos, field::T, field::grip}),
+        grip_(schema.reads(grip_field(robot))),
+        target_(schema, kAbsoluteTarget),
+        t_(keep_time(schema, options.max_gap)),
+        placement_(schema, robot ? field::base_pose : kFreeStart),
+        t_out_(schema.writes(field::t)),
+        pose_(schema, kTickPose),
+        q_(robot ? schema.writes(kTickJoints) : Out()),
+        clamped_(schema.writes(kClamped)),
+        discarded_(schema.writes(field::discarded)),
+        fault_(schema.writes(kFault)),
+        stale_(step_.slots() | target_.slots() | schema.slots_of({kFault})) {
+    if (robot) {
+      robot.require_one_frame("the streamer");
+      options.refuse_pose(kFreeStart, "is for a run without a model; use --q0");
+      q0_ = schema.reads(field::q0);
+      rules_.more_starts = placement_.slots();
     } else {
-      io.refuse("q0,base_pos,base_quat,base_rpy", "needs a model: add -m");
-      io.disable(q0_);
-      io.disable(q_);
-    }
-    for (int i = 0; i < 3 && !box_.empty(); ++i) {
-      if (box_[i] > box_[3 + i]) fatal("--box: {} is above {}; give the low corner first", box_[i], box_[3 + i]);
-      settings_.low[i] = box_[i];
-      settings_.high[i] = box_[3 + i];
+      options.refuse({field::q0}, kNeedsModel);
+      options.refuse_pose(field::base_pose, kNeedsModel);
     }
   }
 
-  std::unique_ptr<Stepper> make_stepper() const override { return std::make_unique<Run>(*this); }
+  std::unique_ptr<Stepper> make_stepper() const override { return std::make_unique<Ticker>(*this); }
 
  private:
-  class Run final : public Stepper {
+  class Ticker final : public Stepper {
    public:
-    explicit Run(const Stream& verb)
+    explicit Ticker(const Stream& verb)
         : verb_(verb), streamer_(verb.settings_, verb.robot_ ? &*verb.robot_ : nullptr, verb.robot_.frames()) {}
 
     void begin(std::string_view /*label*/) override {
       started_ = placed_ = false;
       clock_ = {};
       last_t_.reset();
+      last_.reset();
       last_fault_ = Streamer::Fault::none;
     }
 
     void step(Record& record, Emitter& out) override {
       check_time(record);
-      if (!placed_ && !record.failed()) place(record);
-      started_ |= !record.failed();
+      if (!placed_) place(record);
       if (!record.failed()) read_command(record);
       if (record.failed()) return lost(record, record.has(verb_.t_), out);
-      if (record.has(verb_.t_)) clock_.set(*(last_t_ = record.number(verb_.t_)));
-      if (verb_.settle_) last_ = record;
+      started_ = true;
+      if (record.has(verb_.t_)) {
+        last_t_ = record.number(verb_.t_);
+        clock_.set(*last_t_);
+      }
+      if (verb_.options_.settle) last_ = record;
       for (long k = 0; k < verb_.settings_.ticks && !record.failed(); ++k) tick(record, out);
       due_ = clock_.now();
     }
 
     // Its time goes by with the target held. The filter waits, so the command before it is still delivered in full.
     void lost(Record& record, bool on_time, Emitter& out) override {
-      if (!placed_ && gives_start(record)) place(record);
       if (on_time) last_t_ = record.number(verb_.t_);
-      for (long k = 0; !last_t_ && k < verb_.settings_.ticks; ++k) clock_.advance(verb_.settings_.tick);
+      if (!last_t_) {
+        for (long k = 0; k < verb_.settings_.ticks; ++k) clock_.advance(verb_.settings_.tick);
+      }
       out.write(record);
       ++lost_;
     }
 
     void end(Emitter& out) override {
-      if (!verb_.settle_ || !started_ || !last_) return;
-      for (streamer_.command({}, {}, 0); !streamer_.settled() && !last_->failed() && !out.stopped();) tick(*last_, out);
-      last_.reset();
+      if (!last_) return;
+      streamer_.command({}, {}, 0);
+      while (!streamer_.settled() && !last_->failed() && !out.stopped()) tick(*last_, out);
     }
 
    private:
@@ -118,55 +178,61 @@ class Stream final : public ScanVerb {
     void check_time(Record& record) {
       const long lost = std::exchange(lost_, 0);
       if (!record.has(verb_.t_) || !started_) return;
-      const double t = record.number(verb_.t_),
-                   period = static_cast<double>(verb_.settings_.ticks) * verb_.settings_.tick;
+      const double t = record.number(verb_.t_);
+      const double period = static_cast<double>(verb_.settings_.ticks) * verb_.settings_.tick;
       const double slack = 1e-3 * verb_.settings_.tick + 1e-15 * std::abs(t);
       const double periods = std::round((t - due_) / period);
       const bool on_grid =
           periods >= 0 && periods <= static_cast<double>(lost) && std::abs(t - due_ - periods * period) <= slack;
-      if (on_grid || (last_t_ && t > due_ && std::abs(t - *last_t_ - period) <= slack)) return;
+      const bool follows_lost_command = last_t_ && t > due_ && std::abs(t - *last_t_ - period) <= slack;
+      if (on_grid || follows_lost_command) return;
       lost_ = lost;
       record.fail(Code::time, "t is {}, but this command is due at {}: they must be --ticks × --tick ({} s) apart",
-                  number_text(t), number_text(due_), number_text(tidy_time(period)));
+                  number_text(t), number_text(due_), number_text(round_time(period)));
     }
 
-    // Where an episode starts counts even if its first command is lost.
-    bool gives_start(const Record& record) const {
-      const In start = verb_.robot_ ? verb_.q0_ : verb_.start_.pos;
-      return record.has(start) && record.has_own(start.slot);
-    }
-
+    // A record's own start counts even if the orientation beside it is bad.
     void place(Record& record) {
-      const Robot& robot = verb_.robot_;
-      const PoseParts pose = (robot ? verb_.base_ : verb_.start_).read(record);
+      const LoadedModel& robot = verb_.robot_;
+      const PoseParts pose = verb_.placement_.read(record);
       oriented_ = robot || pose.R;
-      if (!robot) streamer_.start(pose.over({}));
       if (robot) {
-        std::vector<double> q;
-        load_within_limits(*robot, record.numbers(verb_.q0_), robot->seed(), q);
-        streamer_.start(pose.over({}), q);
+        const std::vector<double> home = robot->seed();
+        const std::span<const double> q = record.has(verb_.q0_) ? record.numbers(verb_.q0_) : home;
+        streamer_.start(pose.over({}), clamped_start(record, *robot, q));
+      } else {
+        streamer_.start(pose.over({}));
       }
-      placed_ = !record.failed() || gives_start(record);
+      const In start = robot ? verb_.q0_ : verb_.placement_.position();
+      placed_ = !record.failed() || (record.has(start) && record.has_own(start.slot));
     }
+
+    // The record's step, or else the one that leads to its absolute target.
+    Step read_step(Record& record) {
+      Step step = verb_.step_.read(record);
+      if (step.shift) return step;
+      const PoseParts target = verb_.target_.read(record);
+      if (target.pos) step.shift = *target.pos - streamer_.pose().p;
+      if (target.R && !step.turns()) step.turn = turn_to(*target.R);
+      return step;
+    }
+
+    Vec3 turn_to(const Mat3& R) const { return to_rotvec(R * transpose(streamer_.pose().R)); }
 
     void read_command(Record& record) {
-      Delta delta = verb_.delta_.read(record);
-      if (!record.has(verb_.delta_.pos)) {
-        const PoseParts target = verb_.target_.read(record);
-        if (target.pos) delta.shift = *target.pos - streamer_.pose().p;
-        if (target.R && !record.has_any(verb_.delta_.slots))
-          delta.turn = to_rotvec(*target.R * transpose(streamer_.pose().R));
-        oriented_ |= target.R.has_value();
-      }
-      if (!(norm(delta.shift) + norm(delta.turn) + std::abs(delta.yaw) < 1e100))
-        record.fail(Code::bad_value, "the step is too large");
+      const Step step = read_step(record);
+      const Vec3 shift = step.shift.value_or(Vec3{}), turn = step.turn.value_or(Vec3{});
+      const double yaw = step.yaw.value_or(0);
+      if (!(norm(shift) + norm(turn) + std::abs(yaw) < 1e100)) record.fail(Code::bad_value, "the step is too large");
       if (record.failed()) return;
-      oriented_ |= record.has(verb_.delta_.yaw) || record.has(verb_.delta_.rotvec);
-      streamer_.command(delta.shift, delta.turn, delta.yaw);
+      oriented_ |= step.turns();
+      streamer_.command(shift, turn, yaw);
       if (!record.has(verb_.grip_) || !verb_.robot_) return;
-      if (verb_.robot_->gripper >= 0) return streamer_.set_grip(record.number(verb_.grip_));
-      if (verb_.no_gripper_.first_time())
+      if (verb_.robot_->gripper >= 0) {
+        streamer_.set_grip(record.number(verb_.grip_));
+      } else if (verb_.no_gripper_.first_time()) {
         log::warn(fmt::format("{} has no gripper, so \"grip\" is only passed on", verb_.robot_->name));
+      }
     }
 
     void tick(Record& record, Emitter& out) {
@@ -175,52 +241,50 @@ class Stream final : public ScanVerb {
       record.unwrite();
       record.drop(verb_.stale_);
       record.set(verb_.t_out_, clock_.now());
-      if (oriented_) verb_.pose_.write(record, streamer_.pose());
-      if (!oriented_) verb_.pose_.write_position(record, streamer_.pose().p);
+      const Pose& pose = streamer_.pose();
+      verb_.pose_.write(record, PoseParts{pose.p, oriented_ ? std::optional(pose.R) : std::nullopt});
       if (verb_.robot_) record.set(verb_.q_, streamer_.q());
       record.writer(verb_.clamped_).flag(discarded > 0);
       record.set(verb_.discarded_, discarded);
       if (fault != Streamer::Fault::none) report(record, fault, out);
-      if (verb_.strict_ && (discarded > 0 || fault != Streamer::Fault::none)) out.found_fault();
+      if (verb_.options_.strict && (discarded > 0 || fault != Streamer::Fault::none)) out.found_fault();
       last_fault_ = fault;
       out.write(record);
     }
 
     void report(Record& record, Streamer::Fault fault, Emitter& out) const {
-      const bool workspace = fault == Streamer::Fault::workspace;
-      record.writer(verb_.fault_).string(workspace ? "workspace" : "velocity");
+      const bool left_box = fault == Streamer::Fault::workspace;
+      const std::string_view name = left_box ? "workspace" : "velocity";
+      record.writer(verb_.fault_).string(name);
       if (fault == last_fault_) return;
-      out.notice(record, fmt::format("{} fault from t = {}: {}", workspace ? "workspace" : "velocity",
-                                     number_text(clock_.now()),
-                                     workspace ? "the target would leave the box"
-                                               : "the joints cannot follow within their limits and top speeds"));
+      const std::string_view cause =
+          left_box ? "the target would leave the box" : "the joints cannot follow within their limits and top speeds";
+      out.notice(record, fmt::format("{} fault from t = {}: {}", name, number_text(clock_.now()), cause));
     }
 
     const Stream& verb_;
     Streamer streamer_;
     Clock clock_;
     std::optional<double> last_t_;
-    std::optional<Record> last_;
+    std::optional<Record> last_;  // With --settle, the last good command.
     double due_ = 0;
     long lost_ = 0;
     Streamer::Fault last_fault_ = Streamer::Fault::none;
     bool started_ = false, placed_ = false, oriented_ = false;
   };
 
-  Robot robot_;
-  DeltaInput delta_;
+  const StreamOptions& options_;
+  const LoadedModel& robot_;
+  StreamSettings settings_;
+  StepInput step_;
   In grip_;
   PoseInput target_;
   In t_, q0_;
-  PoseInput start_, base_;
+  PoseInput placement_;  // Of the base, or without a model of the target's start.
   Out t_out_;
   PoseOutput pose_;
   Out q_, clamped_, discarded_, fault_;
   Slots stale_;
-  StreamSettings settings_;
-  std::string preset_ = "sim";
-  std::vector<double> box_;
-  bool settle_ = false, strict_ = false;
   log::Once no_gripper_;
 };
 
@@ -228,15 +292,17 @@ class Stream final : public ScanVerb {
 
 VerbInfo stream_verb() {
   return {
-      "stream",
-      Kind::causal,
-      "The command streamer: slow steps of the hand become fast, smooth and guarded targets",
-      "On each tick it smooths the step, cuts it to --max-step, and refuses it if it would leave the box or outrun the "
-      "joints.",
-      {{"How much of 10 mm arrives in time?", "rsmooth --delta-pos 10mm,0,0 --only t,pos --precision 4"},
-       {"What the arm really does with it",
-        "rsmooth -m ur5e --delta-pos 10mm,0,0 | rpd -m ur5e --sim | rfk -m ur5e --only t,pos_des,pos --precision 4"}},
-      make_verb<Stream>};
+      .name = "stream",
+      .kind = Kind::causal,
+      .summary = "The command streamer: slow steps of the hand become fast, smooth and guarded targets",
+      .details =
+          "On each tick it smooths the step, cuts it to --max-step, and refuses it if it would leave the box or outrun "
+          "the joints.",
+      .examples = {{"How much of 10 mm arrives in time?", "rsmooth --delta-pos 10mm,0,0 --only t,pos --precision 4"},
+                   {"What the arm really does with it",
+                    "rsmooth -m ur5e --delta-pos 10mm,0,0 | rpd -m ur5e --sim | rfk -m ur5e --only t,pos_des,pos "
+                    "--precision 4"}},
+      .binder = binder<StreamOptions, Stream>()};
 }
 
 }  // namespace rkit

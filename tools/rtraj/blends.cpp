@@ -1,84 +1,134 @@
 #include "blends.hpp"
 
-#include "base/strings.hpp"
+#include "fields/per_joint.hpp"
 #include "motion/interpolation.hpp"
 
 namespace rkit {
-namespace {
-
-PoseParts between(PoseParts a, const PoseParts& b, double u) {
-  if (a.pos && b.pos) a.pos = lerp(*a.pos, *b.pos, u);
-  if (a.R && b.R) a.R = slerp(*a.R, *b.R, u);
-  return a;
-}
-
-}  // namespace
-
-void NumbersBlend::check(const Record& a, Record& b) const {
-  const std::size_t before = a.numbers(in_).size(), now = b.numbers(in_).size();
-  if (before == now || before == 0 || now == 0) return;
-  b.fail(Code::bad_value, "\"{}\" has {}, but had {} in the record before", name_, count_of(now, "value"), before);
-}
-
-void NumbersBlend::write(Record& a, const Record& b, double u) const {
-  if (!a.has(in_)) return;
-  const std::span<const double> from = a.numbers(in_), to = b.has(in_) ? b.numbers(in_) : from;
-  const bool bare = from.size() == 1 && a.json(in_).number().has_value();
-  JsonWriter writer = a.writer(out_);
-  if (!bare) writer.open_array();
-  for (std::size_t i = 0; i < from.size(); ++i) writer.number(std::lerp(from[i], to[i], u));
-  if (!bare) writer.close_array();
-}
-
-void NumbersBlend::write_with_rate(const NumbersBlend& rate, Record& a, const Record& b, double span, double u) const {
-  const auto x0 = a.numbers(in_), x1 = b.numbers(in_), v0 = a.numbers(rate.in_), v1 = b.numbers(rate.in_);
-  if (x0.empty() || x1.size() != x0.size() || v0.size() != x0.size() || v1.size() != x0.size()) return;
-  std::vector<double> values, rates;
-  for (std::size_t i = 0; i < x0.size(); ++i) {
-    const Knot knot = hermite({x0[i], v0[i]}, {x1[i], v1[i]}, span, u);
-    values.push_back(knot.value);
-    rates.push_back(knot.rate);
-  }
-  a.set(out_, values);
-  a.set(rate.out_, rates);
-}
-
-PoseBlend::PoseBlend(Interface& io, const PoseNames& names) : in_(io, names), pos_(io.writes(names.pos)) {
-  std::vector<std::string> spellings = spelling_names();
-  for (std::string& name : spellings) name.insert(0, names.prefix);
-  quat_ = io.writes(
-      {io.keep(spellings[0]), Shape::vector, "", names.rotation_meaning, 4, 0, io.keep(join(spellings, ","))});
-}
-
-void PoseBlend::write(Record& a, Record& b, double u) const {
-  const PoseParts pose = between(in_.read(a), in_.read(b), u);
-  if (pose.pos) a.set(pos_, to_array(*pose.pos));
-  if (pose.R) a.set(quat_, to_quaternion(*pose.R));
-}
 
 // `frames` may also be a matrix, for rik rex. That is held.
 void FramesBlend::check(Record& record) const {
-  if (!record.json(in_).is_object()) return;
-  for (const auto& [name, entry] : record.json(in_)) read_pose(record, entry, name.text());
+  if (record.json(in_.in()).is_object()) in_.for_each(record, [](JsonView /*name*/, const PoseParts& /*pose*/) {});
 }
 
 void FramesBlend::write(Record& a, Record& b, double u) const {
-  const JsonView frames = a.json(in_), next_frames = b.json(in_);
-  if (!frames.is_object()) return;
+  const JsonView entries = a.json(in_.in());
+  if (!entries.is_object()) return;
+  const bool b_has_entries = b.json(in_.in()).is_object();
   JsonWriter writer = a.writer(out_);
   writer.open_object();
-  for (const auto& [name, entry] : frames) {
-    const JsonView next = next_frames[name.string()];
-    const PoseParts pose = between(read_pose(a, entry, name.text()), read_pose(b, next ? next : entry, name.text()), u);
-    writer.raw_key(name.text()).open_object();
-    if (pose.pos) writer.key("pos").numbers(to_array(*pose.pos));
-    if (pose.R) writer.key("quat").numbers(to_quaternion(*pose.R));
-    for (const auto& [key, value] : entry) {
-      if (!is_pose_key(key)) writer.raw_key(key.text()).raw(value.text());
-    }
+  for (const JsonEntry& entry : entries) {
+    const PoseParts pose = PoseInput().read(scope_of(a, entry));
+    const std::optional<PoseParts> next = b_has_entries ? in_.find(b, entry.key.string()) : std::nullopt;
+    write_pose(writer.raw_key(entry.key.text()).open_object(), blend(pose, next.value_or(pose), u));
+    keep_members(writer, entry.value, is_pose_key);
     writer.close_object();
   }
   writer.close_object();
+}
+
+// Each posture is followed by its rate.
+std::vector<Field> SignalBlends::usual_fields() {
+  return {field::q.described("joint positions"),
+          field::dq,
+          field::q_des.described("set point"),
+          field::dq_des,
+          field::ddq,
+          field::ddq_des,
+          field::tau,
+          field::twist,
+          field::wrench,
+          field::base_twist,
+          field::base_accel};
+}
+
+SignalBlends::SignalBlends(Schema& schema, const std::vector<std::string>& chosen) {
+  const auto add = [&](const Field& field, bool has_rate_next) {
+    channels_.emplace_back(Signal(schema, field), schema.writes(field), has_rate_next);
+  };
+  for (const Field& field : usual_fields()) add(field, field.is(kPosture));
+  for (const std::string& name : chosen) {
+    if (schema.find_input(name) == nullptr) add(chosen_field(schema, name), false);
+  }
+}
+
+void SignalBlends::warn_of_unseen() const {
+  for (const Channel& channel : channels_) {
+    if (!channel.signal.in().field->is(kChosen) || channel.seen.done()) continue;
+    log::warn(fmt::format("--fields: no record has \"{}\"; check its spelling", channel.signal.name()));
+  }
+}
+
+SignalBlends::Stretch::Stretch(const SignalBlends& blends)
+    : blends_(blends), from_(blends.channels_.size()), as_read_(from_), to_(from_) {}
+
+void SignalBlends::Stretch::reset() {
+  for (Sample& sample : from_) sample.clear();
+}
+
+void SignalBlends::Stretch::aim(Record& record, double span) {
+  for (std::size_t c = 0; c < from_.size(); ++c) {
+    const Channel& channel = blends_.channels_[c];
+    channel.signal.read(record, as_read_[c]);
+    to_[c] = as_read_[c];
+    if (to_[c].empty()) continue;
+    channel.seen.first_time();
+    if (from_[c].empty() || channel.signal.is_framed()) continue;
+    align(record, to_[c], from_[c], channel.signal.name());
+    if (record.failed()) return;
+    unwrap(record, from_[c], to_[c]);
+  }
+  for (std::size_t c = 0; c < from_.size() && !record.failed(); ++c) {
+    if (has_rates(c)) wind_by_rates(record, c, span);
+  }
+}
+
+bool SignalBlends::Stretch::has_rates(std::size_t position) const {
+  if (!blends_.channels_[position].has_rate_next || from_[position].empty()) return false;
+  const std::size_t count = from_[position][0].numbers.size();
+  const auto is_whole = [&](const Sample& sample) { return !sample.empty() && sample[0].numbers.size() == count; };
+  return is_whole(to_[position]) && is_whole(from_[position + 1]) && is_whole(to_[position + 1]);
+}
+
+// A wheel may turn over half a turn between records. Its speeds then tell how far it went.
+void SignalBlends::Stretch::wind_by_rates(const Record& record, std::size_t position, double span) {
+  positions_ = from_[position][0].numbers;
+  for (std::size_t j = 0; j < positions_.size(); ++j) {
+    positions_[j] += span * (from_[position + 1][0].numbers[j] + to_[position + 1][0].numbers[j]) / 2;
+  }
+  wind_towards(record.schema().joints(), positions_, to_[position][0].numbers);
+}
+
+void SignalBlends::Stretch::write_cubic(Record& record, std::size_t position, double span, double u) {
+  const std::vector<double>&x0 = from_[position][0].numbers, &v0 = from_[position + 1][0].numbers;
+  const std::vector<double>&x1 = to_[position][0].numbers, &v1 = to_[position + 1][0].numbers;
+  positions_.clear();
+  rates_.clear();
+  for (std::size_t j = 0; j < x0.size(); ++j) {
+    const Knot knot = hermite({x0[j], v0[j]}, {x1[j], v1[j]}, span, u);
+    positions_.push_back(knot.value);
+    rates_.push_back(knot.rate);
+  }
+  record.set(blends_.channels_[position].out, positions_);
+  record.set(blends_.channels_[position + 1].out, rates_);
+}
+
+void SignalBlends::Stretch::write(Record& record, double span, double u) {
+  for (std::size_t c = 0; c < from_.size(); ++c) {
+    const Channel& channel = blends_.channels_[c];
+    if (from_[c].empty()) continue;
+    if (span > 0 && has_rates(c)) {
+      write_cubic(record, c, span, u);
+      ++c;
+      continue;
+    }
+    value_ = from_[c];
+    blend(value_, to_[c], u);
+    if (channel.signal.is_framed()) {
+      write_framed(record.writer(channel.out), record.json(channel.signal.in()), value_);
+    } else {
+      write_sample(record.writer(channel.out), value_);
+    }
+  }
 }
 
 }  // namespace rkit

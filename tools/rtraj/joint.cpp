@@ -1,9 +1,9 @@
+#include <array>
 #include <cmath>
 
 #include "base/log.hpp"
-#include "bind/fields.hpp"
-#include "bind/robot.hpp"
-#include "joint_limit.hpp"
+#include "base/strings.hpp"
+#include "fields/catalogue.hpp"
 #include "verbs.hpp"
 #include "waypoint_verb.hpp"
 
@@ -13,35 +13,41 @@ namespace {
 // A limit that a file gives to six decimals still admits the round angle that it stands for.
 constexpr double kLimitSlack = 1e-6;
 
+struct JointOptions : ModelOptions {
+  SamplingOptions sampling{*this};
+  PerJointOption max_vel{*this,
+                         {"max-vel", "top speed, one number or one per joint (default: the model's)"},
+                         kJointSpeed,
+                         Range::positive};
+  PerJointOption max_acc{
+      *this, {"max-acc", "top acceleration, likewise (default 1)"}, kJointAcceleration, Range::positive};
+  PerJointOption max_jerk{
+      *this, {"max-jerk", "top jerk, likewise (default: unlimited)"}, "rad/s³|m/s³", Range::positive};
+
+  JointOptions() : ModelOptions(Runner::scan, /*parts=*/0, kOptionalModel) {
+    may_read(field::q.described("a waypoint: joint positions, or the name of a pose"), Need::main);
+    may_write({field::q.described("joint positions"), field::dq, field::ddq});
+  }
+
+  std::array<const PerJointOption*, 3> limits() const { return {&max_vel, &max_acc, &max_jerk}; }
+};
+
 class JointMoves final : public WaypointVerb {
  public:
-  explicit JointMoves(Interface& io)
-      : WaypointVerb(io),
-        robot_(io, Need::optional),
-        waypoint_(io.reads(meaning(field::q, "a waypoint: joint positions, or the name of a pose"), Need::main)),
-        q_(io.writes(meaning(field::q, "joint positions"))),
-        dq_(io.writes(field::dq)),
-        ddq_(io.writes(field::ddq)),
-        velocity_(io, "max-vel", "rad/s|m/s", "top speed, one number or one a joint (default: the model's)"),
-        acceleration_(io, "max-acc", "rad/s²|m/s²", "top acceleration, likewise (default 1)"),
-        jerk_(io, "max-jerk", "rad/s³|m/s³", "top jerk, likewise (default: unlimited)") {}
-
-  void prepare(Interface& io) override {
-    robot_.load(io);
-    if (!robot_) {
-      if (!velocity_.given()) log::warn("only the acceleration limits the speed; add -m or --max-vel");
-      return;
+  JointMoves(const JointOptions& options, const LoadedModel& robot, Schema& schema)
+      : WaypointVerb(options.sampling, schema),
+        options_(options),
+        robot_(robot),
+        waypoint_(schema.reads(field::q)),
+        q_(schema.writes(field::q)),
+        dq_(schema.writes(field::dq)),
+        ddq_(schema.writes(field::ddq)) {
+    for (const PerJointOption* limit : options.limits()) limit->check(schema.joints());
+    if (robot) {
+      warn_of_speeds();
+    } else if (!options.max_vel.given()) {
+      log::warn("only the acceleration limits the speed; add -m or --max-vel");
     }
-    for (const JointLimit* limit : {&velocity_, &acceleration_, &jerk_}) limit->check(*robot_);
-    std::vector<std::string> unlimited, too_fast;
-    for (std::size_t i = 0; i < robot_->joints.size(); ++i) {
-      const Joint& joint = robot_->joints[i];
-      if (std::isinf(limits(i).velocity)) unlimited.push_back(joint.name);
-      if (limits(i).velocity > rated_speed(i)) too_fast.push_back(joint.name);
-    }
-    if (!unlimited.empty())
-      log::warn(fmt::format("{} has no velocity limit for {}; --max-vel sets one", robot_->name, list_some(unlimited)));
-    if (!too_fast.empty()) log::warn(fmt::format("--max-vel is above the model's limit for {}", list_some(too_fast)));
   }
 
  private:
@@ -92,15 +98,29 @@ class JointMoves final : public WaypointVerb {
   }
 
   RateLimits limits(std::size_t joint) const {
-    return {velocity_.of(joint, rated_speed(joint)), acceleration_.of(joint, 1), jerk_.of(joint, RateLimits::kNone)};
+    return {options_.max_vel.of(joint, rated_speed(joint)), options_.max_acc.of(joint, 1),
+            options_.max_jerk.of(joint, RateLimits::kNone)};
+  }
+
+  void warn_of_speeds() const {
+    std::vector<std::string> unlimited, too_fast;
+    for (std::size_t i = 0; i < robot_->joints.size(); ++i) {
+      const Joint& joint = robot_->joints[i];
+      if (std::isinf(limits(i).velocity)) unlimited.push_back(joint.name);
+      if (limits(i).velocity > rated_speed(i)) too_fast.push_back(joint.name);
+    }
+    if (!unlimited.empty())
+      log::warn(fmt::format("{} has no velocity limit for {}; --max-vel sets one", robot_->name, list_some(unlimited)));
+    if (!too_fast.empty()) log::warn(fmt::format("--max-vel is above the model's limit for {}", list_some(too_fast)));
   }
 
   void check(Record& waypoint) const {
     const std::span<const double> q = waypoint.numbers(waypoint_);
-    for (const JointLimit* limit : {&velocity_, &acceleration_, &jerk_}) {
+    for (const PerJointOption* limit : options_.limits()) {
       if (!limit->fits(q.size())) waypoint.fail(Code::bad_value, "{}, but \"q\" has {}", limit->describe(), q.size());
     }
-    for (std::size_t i = 0; robot_ && i < q.size(); ++i) {
+    if (!robot_) return;
+    for (std::size_t i = 0; i < q.size(); ++i) {
       const Joint& joint = robot_->joints[i];
       if (q[i] >= joint.lower - kLimitSlack && q[i] <= joint.upper + kLimitSlack) continue;
       waypoint.fail(Code::limits, "{} is at {:.7g}, outside its limits of {:.7g} to {:.7g}", joint.name, q[i],
@@ -108,25 +128,29 @@ class JointMoves final : public WaypointVerb {
     }
   }
 
-  Robot robot_;
+  const JointOptions& options_;
+  const LoadedModel& robot_;
   In waypoint_;
   Out q_, dq_, ddq_;
-  JointLimit velocity_, acceleration_, jerk_;
 };
 
 }  // namespace
 
 VerbInfo joint_verb() {
   return {
-      "joint",
-      Kind::causal,
-      "The fastest moves from rest to rest, straight through joint space from each waypoint to the next",
-      "Each move starts on a sample, so every waypoint comes out exactly, and at least once. Its other fields hold "
-      "until the next is reached. A waypoint that fails is reported and left out of the path.",
-      {{"Two joints that arrive together", R"(printf '0,0\n2,-1\n' | rtraj joint --max-vel 1 --max-acc 2 --rate 4)"},
-       {"The torques of a smooth move, and a rest after it",
-        R"(echo '[{"q":"home"},{"q":[0,-1,1,-1,-1,0],"dwell":0.5}]' | rtraj joint -m ur5e --max-acc 3 --max-jerk 20 --rate 5 | rdyn -m ur5e --only t,tau --precision 3)"}},
-      make_verb<JointMoves>};
+      .name = "joint",
+      .kind = Kind::causal,
+      .summary = "The fastest moves from rest to rest, straight through joint space from each waypoint to the next",
+      .details =
+          "Each move starts on a sample, so every waypoint comes out exactly, and at least once. Its other fields hold "
+          "until the next is reached. A waypoint that fails is reported and left out of the path. Waypoints go as "
+          "written, so a continuous joint may make several turns.",
+      .examples =
+          {{"Two joints that arrive together",
+            R"(printf '0,0\n2,-1\n' | rtraj joint --max-vel 1 --max-acc 2 --rate 4)"},
+           {"The torques of a smooth move, and a rest after it",
+            R"(echo '[{"q":"home"},{"q":[0,-1,1,-1,-1,0],"dwell":0.5}]' | rtraj joint -m ur5e --max-acc 3 --max-jerk 20 --rate 5 | rdyn -m ur5e --only t,tau --precision 3)"}},
+      .binder = binder<JointOptions, JointMoves>()};
 }
 
 }  // namespace rkit

@@ -8,13 +8,14 @@ namespace rkit {
 namespace {
 
 constexpr double kMostSamples = 1e9;
+constexpr Field kDwell = Field::number("dwell", "s", "how long to rest at the waypoint").with(kNotNegative);
 
 }  // namespace
 
 // Each move starts on a sample, so every waypoint is itself a sample and no corner is cut.
-class WaypointVerb::Run final : public Stepper {
+class WaypointVerb::Sampler final : public Stepper {
  public:
-  explicit Run(const WaypointVerb& verb) : verb_(verb), leg_(verb.make_leg()) {}
+  explicit Sampler(const WaypointVerb& verb) : verb_(verb), leg_(verb.make_leg()) {}
 
   void begin(std::string_view /*label*/) override {
     last_.reset();
@@ -54,14 +55,19 @@ class WaypointVerb::Run final : public Stepper {
   long count_ = 0;
 };
 
-WaypointVerb::WaypointVerb(Interface& io)
-    : ScanVerb(io),
-      dwell_(io.reads({"dwell", Shape::number, "s", "how long to rest at the waypoint", 0, kNotNegative})),
-      t_(io.writes(meaning(field::t, "time, from 0 in each episode"))),
-      used_up_(io.slots_of("dwell")) {
-  io.add(number_option("rate", "Hz", Range::positive, "samples a second", rate_));
+SamplingOptions::SamplingOptions(OptionTable& table)
+    : rate(table, {"rate", "samples per second"}, "Hz", Range::positive, 100) {
+  table.may_read(kDwell);
+  table.may_write(field::t.described("time, from 0 in each episode"));
 }
 
-std::unique_ptr<Stepper> WaypointVerb::make_stepper() const { return std::make_unique<Run>(*this); }
+WaypointVerb::WaypointVerb(const SamplingOptions& options, Schema& schema)
+    : ScanVerb(schema),
+      dwell_(schema.reads(kDwell)),
+      t_(schema.writes(field::t)),
+      used_up_(schema.slots_of({kDwell})),
+      rate_(*options.rate) {}
+
+std::unique_ptr<Stepper> WaypointVerb::make_stepper() const { return std::make_unique<Sampler>(*this); }
 
 }  // namespace rkit

@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "motion/trajectory.hpp"
-#include "verb/scan.hpp"
+#include "run/scan.hpp"
 
 namespace rkit {
 
@@ -20,19 +20,26 @@ class Leg {
   virtual void arrive() = 0;
 };
 
+/// A member of a verb's table, to which it adds --rate, `dwell` and `t`.
+struct SamplingOptions {
+  explicit SamplingOptions(OptionTable& table);
+
+  NumberOption rate;
+};
+
 class WaypointVerb : public ScanVerb {
  public:
-  explicit WaypointVerb(Interface& io);
+  WaypointVerb(const SamplingOptions& options, Schema& schema);
   std::unique_ptr<Stepper> make_stepper() const final;
 
  private:
-  class Run;
+  class Sampler;
   virtual std::unique_ptr<Leg> make_leg() const = 0;
 
   In dwell_;
   Out t_;
   Slots used_up_;
-  double rate_ = 100;
+  double rate_;
 };
 
 }  // namespace rkit

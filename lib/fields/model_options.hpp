@@ -1,0 +1,60 @@
+// The options that name and adjust a model.
+#pragma once
+
+#include <cstdint>
+
+#include "record/common_options.hpp"
+
+namespace rkit {
+
+/// What a verb uses of a model, beyond its joints.
+enum ModelPart : std::uint8_t {
+  kUsesFrame = 1,      ///< --frame
+  kUsesTool = 2,       ///< --tool
+  kUsesBase = 4,       ///< --floating and --fixed
+  kUsesFeet = 8,       ///< --feet
+  kUsesSoles = 16,     ///< --sole
+  kUsesGravity = 32,   ///< --gravity
+  kUsesFriction = 64,  ///< --friction and --damping
+};
+inline constexpr unsigned kUsesFrames = kUsesFrame | kUsesTool;
+inline constexpr unsigned kUsesDynamics = kUsesFrames | kUsesBase | kUsesGravity | kUsesFriction;
+inline constexpr unsigned kUsesAll = kUsesDynamics | kUsesFeet | kUsesSoles;
+
+/// What a run asks of its model.
+struct ModelNeeds {
+  bool required = true;
+  bool masses = false;          ///< Dynamics are computed, so a model that lacks masses is refused.
+  bool floats = false;          ///< The base floats, unless --fixed is given.
+  bool floats_on_feet = false;  ///< It does so if the model has feet.
+  bool held = false;            ///< The base is fixed, whatever the file says.
+};
+inline constexpr ModelNeeds kOptionalModel{.required = false};
+inline constexpr ModelNeeds kModelWithMasses{.masses = true};
+
+/// The table of a verb that takes a model. It accepts all these options, so that one set of them serves a whole
+/// pipeline, but lists only those for the `parts` that it uses.
+struct ModelOptions : CommonOptions {
+  ModelOptions(Runner runner, unsigned parts, ModelNeeds needs = {}, Produces produces = Produces::records);
+
+  /// A table overrides this if its own options change what is needed.
+  virtual ModelNeeds model_needs() const { return needs_; }
+  bool labels_passed_fields() const override { return true; }
+
+  TextOption model;
+  NamesOption frame;
+  NumbersOption tool;
+  NamesOption joints, lock;
+  FlagOption floating, fixed;
+  NamesOption feet;
+  NumbersOption sole;
+  FlagOption no_mimic;
+  NumbersOption gravity;
+  FlagOption friction;
+  PerJointOption damping;
+
+ private:
+  ModelNeeds needs_;
+};
+
+}  // namespace rkit

@@ -1,0 +1,93 @@
+#include "fields/payload.hpp"
+
+#include "base/strings.hpp"
+#include "model/solids.hpp"
+#include "record/suspicions.hpp"
+#include "record/value_parser.hpp"
+
+namespace rkit {
+namespace {
+
+constexpr Field kPayloadInertia = Field::matrix("inertia", "", "about the centre of mass");
+
+// Nothing if they are bad, which fails the record.
+std::span<const double> payload_numbers(Record& record, const Field& field, JsonView json) {
+  Buffer<double>& numbers = record.scratch();
+  numbers.clear();
+  NumberRange range;
+  const std::optional<Failure> why = ValueParser(field, record.schema().joints(), numbers).parse(json, range);
+  if (!why) return {numbers.data() + range.first, static_cast<std::size_t>(range.count)};
+  record.fail(why->code, "in the payload, {}", why->message);
+  return {};
+}
+
+void check_payload_key(Record& record, const std::string& key) {
+  static const std::vector<std::string> known{std::string(field::mass.name), std::string(field::com.name),
+                                              std::string(kPayloadInertia.name)};
+  if (const std::optional<std::string> meant = nearest_name(key, known)) {
+    record.fail(Code::bad_value, R"("payload" has the key "{}"; did you mean "{}"?)", excerpt(key), *meant);
+  } else {
+    warn_of_foreign_key(record, field::payload, key);
+  }
+}
+
+void read_payload_member(Record& record, const JsonEntry& member, MassProperties& payload) {
+  const auto numbers_of = [&](const Field& field) -> std::span<const double> {
+    if (!member.value.is_null()) return payload_numbers(record, field, member.value);
+    warn_of_null(record, field);
+    return {};
+  };
+  if (member.key.says(field::mass.name)) {
+    if (const auto mass = payload_numbers(record, field::mass, member.value); !mass.empty()) payload.mass = mass[0];
+  } else if (member.key.says(field::com.name)) {
+    if (const auto com = numbers_of(field::com); !com.empty()) payload.com = to_vec3(com);
+  } else if (!member.key.says(kPayloadInertia.name)) {
+    check_payload_key(record, member.key.string());
+  } else if (const auto numbers = numbers_of(kPayloadInertia); !numbers.empty()) {
+    // The order of six numbers differs from one program to the next.
+    const std::optional<Mat3> inertia = numbers.size() == 6 ? std::nullopt : symmetric_inertia(numbers);
+    if (!inertia)
+      record.fail(Code::bad_value, R"(the payload's "inertia" must be [xx,yy,zz] or a symmetric 3×3 matrix)");
+    payload.inertia = inertia.value_or(payload.inertia);
+  }
+}
+
+MassProperties read_payload(Record& record, JsonView json) {
+  MassProperties payload;
+  if (json.is_object()) {
+    for (const JsonEntry& member : json) read_payload_member(record, member, payload);
+    if (!json[field::mass.name]) record.fail(Code::bad_value, R"("payload" needs a number for its "mass")");
+  } else if (const int count = json.is_array() ? json.size() : 1; count != 1 && count != 4) {
+    record.fail(Code::bad_value, R"("payload" is {}, but must be KG, [KG,x,y,z] or {{"mass","com","inertia"}})",
+                excerpt(json.text()));
+  } else if (const auto numbers = payload_numbers(record, field::payload, json); !numbers.empty()) {
+    payload.mass = numbers[0];
+    if (count == 4) payload.com = to_vec3(numbers.subspan(1));
+  }
+  if (payload.mass < 0)
+    record.fail(Code::bad_value, "the payload's mass is {}, but must not be negative", payload.mass);
+  return payload;
+}
+
+}  // namespace
+
+PayloadInput::PayloadInput(Schema& schema, const LoadedModel& robot)
+    : robot_(robot), in_(schema.reads(field::payload)) {
+  const std::string& option = schema.input_at(in_.slot)->option;
+  if (option.empty()) return;
+  Record trial(schema);
+  const MassProperties payload = read_payload(trial, JsonView(option));
+  if (const auto& why = trial.own_failure()) fatal("--payload: {}", why->message);
+  from_option_ = to_parent(robot_.require_one_frame("a payload").X_BF, payload.about_origin());
+}
+
+std::optional<Inertia<double>> PayloadInput::read(Record& record) const {
+  if (from_option_ && !record.has_own(in_.slot)) return from_option_;
+  const MassProperties payload = read_payload(record, record.json(in_));
+  if (record.failed()) return std::nullopt;
+  if (robot_.frames().size() == 1) return to_parent(robot_.frames()[0].X_BF, payload.about_origin());
+  if (payload.mass != 0) record.fail({Code::bad_value, robot_.why_not_one_frame("a payload")});
+  return std::nullopt;
+}
+
+}  // namespace rkit

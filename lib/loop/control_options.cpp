@@ -1,0 +1,76 @@
+#include "loop/control_options.hpp"
+
+#include "fields/wrench.hpp"
+#include "sim/simulator.hpp"
+
+namespace rkit {
+namespace {
+
+About sim_option(About about) {
+  about.group = Group::simulation;
+  return about;
+}
+
+}  // namespace
+
+SimOptions::SimOptions(OptionTable& table)
+    : step(table, sim_option({"step", "apply each record for this long, whatever its t"}), "s", Range::positive),
+      hold(table, sim_option({"hold", "go on for this long after an episode's last record, writing each step"}), "s",
+           Range::not_negative, 0),
+      every_step(table, sim_option({"every-step", "write a record at every step"})),
+      integrator(table, sim_option({"integrator", "euler is stable with stiff gains; rk4 is accurate in free motion"}),
+                 {"euler", "rk4"}, "euler"),
+      plant(table,
+            sim_option({"plant", "simulate this model, while the controller believes in -m", "M", Offer::models})),
+      noise(table, sim_option({"noise", "the standard deviation of the measured joint positions"}), kJointPosition,
+            Range::not_negative, 0),
+      random_seed(table, sim_option({"random-seed", "which noise; each episode's label varies it (default 0)"}),
+                  {.least = 0, .most = 1L << 53}),
+      ground(table, sim_option({"ground", "add the plane z = 0; a model with feet floats, and starts standing on it"})),
+      mu(table, sim_option({"mu", "the ground's friction"}), "", Range::not_negative, Scene().mu),
+      cube(table,
+           sim_option({"cube", "add a free cube, which the ground and the gripper's pads can touch", "EDGE,KG,x,y,z"}),
+           {"m", "kg", "m"}, {5}),
+      pad_mu(table, sim_option({"pad-mu", "the friction between the pads and the cube"}), "", Range::not_negative,
+             Scene().pad_mu) {}
+
+ControlOptions::ControlOptions(const ControlTraits& control_traits)
+    : ModelOptions(Runner::scan, kUsesAll),
+      traits(control_traits),
+      max_gap(*this),
+      sim(*this, {.name = "sim",
+                  .help = "close the loop on the simulator, and write its motion",
+                  .use = traits.always_simulates ? Use::absent : Use::listed}),
+      dt(*this, {"dt", "the time step"}, "s", Range::positive, 0.002),
+      simulation(*this) {
+  may_read(*traits.command, Need::main);
+  may_read(PostureInput::fields(), traits.has_set_points() ? Need::required : Need::optional);
+  may_read({field::dq, field::base_twist, field::payload});
+  may_read(field::t, traits.follows_plan ? Need::required : Need::optional);
+  if (traits.has_set_points()) {
+    may_read(
+        {field::dq_des, field::ddq_des, field::ddq.described("with --sim, ddq_des for a record that has no q_des")});
+  }
+  may_read(LoadsInput::fields());
+  may_read({field::q0.described("where an episode starts (default: its first q, else q_des, else home)"), field::dq0});
+  may_read(field::base_start.all());
+
+  may_write({field::t.described("in a simulation, the time of the state that follows"),
+             field::q.described("joint positions"), field::dq, field::base_twist, field::ddq, field::base_accel});
+  may_write(field::base_pose.usual());
+  may_write(field::cube_pose.usual());
+  may_write({field::q_meas.described("with --noise, what the controller sees"), field::contacts, field::fallen});
+}
+
+void ControlOptions::warn_ignored(const std::vector<Field>& fields, std::string_view when) const {
+  for (const Field& field : fields) {
+    if (const FieldOption* input = find_input(field.name)) input->warn_idle(when);
+  }
+}
+
+ModelNeeds ControlOptions::model_needs() const {
+  const bool needs_dynamics = traits.needs_model || simulates();
+  return {.required = needs_dynamics, .masses = needs_dynamics, .floats_on_feet = simulates() && simulation.ground};
+}
+
+}  // namespace rkit

@@ -1,0 +1,62 @@
+// The table of a verb that runs a control law.
+#pragma once
+
+#include "fields/catalogue.hpp"
+#include "fields/model_options.hpp"
+#include "fields/pose.hpp"
+#include "run/scan.hpp"
+
+namespace rkit {
+
+namespace field {
+inline constexpr PoseFields base_start{base_pos0, "how it is turned then, as [x,y,z,w]", "base_", "0"};
+inline constexpr PoseFields cube_pose{cube_pos, "and its orientation", "cube_"};
+inline constexpr Field contacts =
+    Field::json("contacts", "with --ground or --cube: the frame, pos, force and what it is on, for each that pushes");
+inline constexpr Field fallen = Field::flag(
+    "fallen", "with --ground: whether a floating base is tilted over 60°, or below half its starting height");
+}  // namespace field
+
+/// The options of --sim.
+struct SimOptions {
+  explicit SimOptions(OptionTable& table);
+
+  NumberOption step, hold;
+  FlagOption every_step;
+  ChoiceOption integrator;
+  TextOption plant;
+  NumberOption noise;
+  CountOption random_seed;
+  FlagOption ground;
+  NumberOption mu;
+  NumbersOption cube;
+  NumberOption pad_mu;
+};
+
+/// What sets one control verb apart from the others.
+struct ControlTraits {
+  const Field* command = &field::q_des;  ///< The main field. With another, there are no set points.
+  bool needs_model = true;               ///< --sim always does.
+  bool keeps_state = false;              ///< Without --sim, the law still needs the clock.
+  bool always_simulates = false;
+  bool follows_plan = false;  ///< Every record has t; without --sim, q, dq and ddq are a plan, and no command.
+
+  bool has_set_points() const { return command == &field::q_des; }
+};
+
+struct ControlOptions : ModelOptions {
+  explicit ControlOptions(const ControlTraits& control_traits);
+
+  ModelNeeds model_needs() const override;
+  bool simulates() const { return traits.always_simulates || sim.given(); }
+  /// Warns of each of these fields that was given as an option, and that the law makes no use of.
+  void warn_ignored(const std::vector<Field>& fields, std::string_view when) const;
+
+  const ControlTraits traits;
+  MaxGapOption max_gap;
+  FlagOption sim;
+  NumberOption dt;
+  SimOptions simulation;
+};
+
+}  // namespace rkit

@@ -1,0 +1,106 @@
+#include "loop/sim_world.hpp"
+
+#include "base/limits.hpp"
+#include "base/log.hpp"
+#include "base/strings.hpp"
+
+namespace rkit {
+namespace {
+
+SimSettings settings_of(const ControlOptions& options, const LoadedModel& robot) {
+  const SimOptions& sim = options.simulation;
+  SimSettings settings;
+  settings.runge_kutta = *sim.integrator == "rk4";
+  settings.friction = robot.has_friction();
+  settings.noise = *sim.noise;
+  settings.scene.ground = sim.ground.given();
+  settings.scene.mu = *sim.mu;
+  settings.scene.pad_mu = *sim.pad_mu;
+  if (sim.cube.given()) {
+    const std::span<const double> cube = *sim.cube;
+    if (cube[0] <= 0 || cube[1] <= 0) fatal("--cube: its edge and mass must be above 0");
+    settings.scene.cube = {cube[0], cube[1], to_vec3(cube.subspan(2))};
+  }
+  return settings;
+}
+
+void check_sim_options(const ControlOptions& options) {
+  const SimOptions& sim = options.simulation;
+  if (!sim.noise.given()) sim.random_seed.refuse("needs --noise");
+  if (!sim.cube.given()) sim.pad_mu.refuse("needs --cube");
+  if (!sim.ground) sim.mu.refuse("needs --ground");
+  for (const NumberOption* duration : {&sim.step, &sim.hold}) {
+    if (**duration / *options.dt > kMaxCount)
+      duration->refuse(fmt::format("asks for over {:g} steps of --dt", kMaxCount));
+  }
+}
+
+void warn_of_what_cannot_touch(const Model& plant, const Scene& scene) {
+  std::vector<std::string> meshes;
+  bool has_shape = false;
+  for (const Collider& collider : plant.colliders) {
+    const std::string& name = plant.frames[collider.frame].name;
+    if (collider.shape.kind != Geometry::Kind::mesh) {
+      has_shape = true;
+    } else if (meshes.empty() || meshes.back() != name) {
+      meshes.push_back(name);
+    }
+  }
+  if (!meshes.empty())
+    log::warn(fmt::format("meshes touch nothing, so those of {} are left out", list_some(meshes, 3)));
+  const bool ground_is_for_robot = scene.ground && (plant.floating || !scene.cube);
+  if (ground_is_for_robot && plant.feet.empty() && !has_shape) {
+    log::warn(fmt::format("nothing of {} can touch the ground; name its --feet", plant.name));
+  }
+  if (scene.cube && plant.gripper < 0) {
+    log::warn(fmt::format("{} has no \"gripper\", so nothing of it touches the cube", plant.name));
+  }
+}
+
+}  // namespace
+
+SimWorld::SimWorld(const ControlOptions& options, const ControlInputs& inputs, Schema& schema)
+    : plant(options.simulation.plant.given() ? inputs.robot.twin(*options.simulation.plant) : inputs.robot),
+      settings(settings_of(options, inputs.robot)),
+      payload(schema, plant),
+      loads(schema, plant),
+      inputs_(inputs),
+      q0_(schema.reads(field::q0)),
+      dq0_(schema.reads(field::dq0)),
+      base0_(schema, field::base_start) {
+  check_sim_options(options);
+  if (settings.scene.ground || settings.scene.cube) warn_of_what_cannot_touch(*plant, settings.scene);
+}
+
+bool SimWorld::starts_at_command(const Record& record, const SetPoint& set_point) const {
+  return !record.has(q0_) && (record.has(inputs_.posture.q) || !set_point.q.empty());
+}
+
+void SimWorld::place(Record& record, const SetPoint& set_point, Simulator& simulator) const {
+  const Model& model = *plant;
+  State<double>& state = simulator.state;
+  std::span<const double> q = record.numbers(q0_);
+  if (q.empty()) q = record.numbers(inputs_.posture.q);
+  if (q.empty()) q = set_point.q;
+  state.q = q.empty() ? model.home() : clamped_start(record, model, q);
+  clamp_to_limits(model, state.q);
+  inputs_.velocity.load(record, state.v);
+  if (record.has(dq0_) || record.has(q0_)) {
+    load_lane(std::span(state.v).subspan(model.base_dofs()), 0, record.numbers(dq0_));
+  }
+  const PoseParts start = base0_.read(record), given = inputs_.posture.base.read(record);
+  state.base = start.over(given.over({}));
+  if (settings.scene.ground && model.floating && !start.pos) simulator.stand(given.pos.has_value());
+}
+
+void refuse_simulation(const ControlOptions& options) {
+  constexpr std::string_view kReason = "needs --sim";
+  for (const Option* option : options.options()) {
+    if (option->about().group == Group::simulation) option->refuse(kReason);
+  }
+  options.refuse({field::q0, field::dq0, field::base_pos0, field::base_start.spelled(Spelling::rpy),
+                  field::base_start.spelled(Spelling::quat), field::wrench, field::force},
+                 kReason);
+}
+
+}  // namespace rkit

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "fields/wrench.hpp"
+#include "loop/control_inputs.hpp"
+#include "sim/simulator.hpp"
+
+namespace rkit {
+
+/// What a simulation is made of: the plant, its scene, the loads on it, and where an episode starts.
+class SimWorld {
+ public:
+  /// Throws Fatal at options that contradict each other, or that ask for more steps than could ever be taken.
+  SimWorld(const ControlOptions& options, const ControlInputs& inputs, Schema& schema);
+
+  /// Whether the record has starting values, such as q0.
+  bool gives_start(const Record& record) const { return record.has(q0_) || record.has(dq0_) || base0_.given(record); }
+  /// Whether the joints start where this very record says that they are, or should be.
+  bool starts_at_command(const Record& record, const SetPoint& set_point) const;
+  /// Sets the state from an episode's first record.
+  void place(Record& record, const SetPoint& set_point, Simulator& simulator) const;
+
+  const LoadedModel plant;
+  const SimSettings settings;
+  const PayloadInput payload;
+  const LoadsInput loads;
+
+ private:
+  const ControlInputs& inputs_;
+  In q0_, dq0_;
+  PoseInput base0_;
+};
+
+/// Throws Fatal if any option of a simulation was given.
+void refuse_simulation(const ControlOptions& options);
+
+}  // namespace rkit

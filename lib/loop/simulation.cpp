@@ -1,0 +1,193 @@
+#include "loop/simulation.hpp"
+
+#include <limits>
+
+#include "base/number.hpp"
+#include "base/random.hpp"
+#include "run/clock.hpp"
+
+namespace rkit {
+namespace {
+
+// What drives the joints until an episode's first command arrives.
+class NoTorque final : public Controller {
+ public:
+  void evaluate(const State<double>& /*state*/, double /*step*/, std::span<JointDemand> demands) const override {
+    std::fill(demands.begin(), demands.end(), JointDemand{});
+  }
+};
+
+class Simulation final : public Stepper {
+ public:
+  Simulation(const SimLoop& loop, std::unique_ptr<Law> law)
+      : loop_(loop),
+        world_(loop.world),
+        options_(loop.options.simulation),
+        t_(loop.inputs.t),
+        dt_(*loop.options.dt),
+        law_(std::move(law)),
+        simulator_(*world_.plant, world_.settings),
+        trial_masses_(*world_.plant) {}
+
+  void begin(std::string_view label) override {
+    law_->reset();
+    seed_ = static_cast<std::uint64_t>(*options_.random_seed);
+    for (const char c : label) seed_ = Random(seed_ + static_cast<unsigned char>(c)).next();
+    started_ = placed_ = timed_ = false;
+    clock_ = {};
+    broken_.reset();
+    first_lost_.reset();
+    set_points_.reset();
+  }
+
+  void step(Record& record, Emitter& out) override {
+    const bool timed = record.has(t_);
+    if (timed && started_ && record.number(t_) < clock_.now()) {
+      record.fail(Code::time, "t is {}, but the simulation is already at {}", number_text(record.number(t_)),
+                  number_text(clock_.now()));
+    } else if (timed) {
+      run_until(record.number(t_), out);
+    }
+    if (!record.failed() && !broken_) take_command(record, out);
+    if (record.failed()) return lost(record, timed && !started_, out);
+    timed_ = timed;
+    if (!timed) run_for(interval(), options_.every_step.given(), out);
+    report(record, timed ? std::nullopt : std::optional(clock_.now()), out);
+  }
+
+  void lost(Record& record, bool on_time, Emitter& out) override {
+    if (!started_ && !placed_ && world_.gives_start(record)) {
+      world_.place(record, {}, simulator_);
+      placed_ = true;
+    }
+    const bool timed = record.has(t_);
+    if (!started_ && !first_lost_ && (on_time || !timed)) first_lost_ = {record.number(t_, clock_.now()), timed};
+    if (on_time && record.number(t_) > clock_.now()) run_until(record.number(t_), out);
+    if (!timed && !timed_) run_for(interval(), options_.every_step.given(), out);
+    out.write(record);
+  }
+
+  void end(Emitter& out) override {
+    if (!started_ || broken_ || *options_.hold == 0) return;
+    run_for(*options_.hold, true, out);
+    report_held(clock_.now(), out);
+  }
+
+ private:
+  struct LostCommand {
+    double t;
+    bool timed;
+  };
+
+  double interval() const { return options_.step.given() ? *options_.step : dt_; }
+
+  // The loads are tried out first, so that a bad record changes nothing.
+  void take_command(Record& record, Emitter& out) {
+    loop_.inputs.read_set_point(record, set_point_);
+    world_.loads.read(record, trial_loads_);
+    world_.payload.load(record, trial_masses_);
+    if (record.failed()) return;
+    set_points_.follow(record, set_point_.q);
+    if (!started_ && !placed_) world_.place(record, set_point_, simulator_);
+    if (!record.failed()) law_->command(record, set_point_);
+    if (record.failed()) return;
+    world_.payload.load(record, simulator_.masses);
+    if (!started_ && has_waited_for(record)) start_and_wait(out);
+    std::swap(simulator_.loads, trial_loads_);
+    simulator_.loads_changed();
+    if (options_.every_step || *options_.hold > 0) held_ = record;
+    if (!started_) start();
+  }
+
+  void start() {
+    started_ = true;
+    simulator_.start(seed_);
+    start_height_ = simulator_.state.base.p.z;
+  }
+
+  // If an episode's first commands were lost, the robot has been at its start since then. One that starts where a
+  // command says it is, starts with that command.
+  bool has_waited_for(const Record& record) const {
+    if (!first_lost_ || first_lost_->timed != record.has(t_)) return false;
+    return placed_ || !world_.starts_at_command(record, set_point_);
+  }
+
+  void start_and_wait(Emitter& out) {
+    simulator_.loads.clear();
+    simulator_.loads_changed();
+    start();
+    NoTorque no_torque;
+    take_steps(no_torque, clock_.now() - first_lost_->t, false, out);
+  }
+
+  // Takes equal steps from the present time, and may write each but the last.
+  void take_steps(Controller& controller, double duration, bool write_steps, Emitter& out) {
+    if (!started_ || duration <= 0) return;
+    // A difference of two times is only as exact as they are, which for a calendar time is 0.2 µs.
+    const double rounding = 2 * std::numeric_limits<double>::epsilon() * std::abs(clock_.now());
+    const double steps = std::max(1.0, std::ceil((duration - rounding) / dt_ - 1e-9));
+    // More than this, with nothing written meanwhile, is a slip of the units that would look like a hang.
+    if (steps > (write_steps ? 1e10 : 1e8))
+      broken_ = failure(Code::time, "{:.3g} s is too many steps of --dt", duration);
+    for (long k = 1; !broken_ && static_cast<double>(k) <= steps && !out.stopped(); ++k) {
+      broken_ = simulator_.step(controller, duration / steps);
+      if (write_steps && !broken_ && static_cast<double>(k) < steps) {
+        report_held(round_time(clock_.now() + duration * static_cast<double>(k) / steps), out);
+      }
+    }
+  }
+
+  void run_until(double t, Emitter& out) {
+    take_steps(*law_, t - clock_.now(), options_.every_step.given(), out);
+    clock_.set(t);
+  }
+
+  void run_for(double duration, bool write_steps, Emitter& out) {
+    take_steps(*law_, duration, write_steps, out);
+    clock_.advance(duration);
+  }
+
+  void report(Record& record, std::optional<double> t, Emitter& out) {
+    if (!broken_) broken_ = simulator_.observe(*law_, dt_);
+    if (broken_) {
+      record.fail(*broken_);
+    } else {
+      loop_.report.write(record, t, simulator_, start_height_);
+      law_->write(record, simulator_.measured(), simulator_.demands);
+    }
+    out.write(record);
+  }
+
+  void report_held(double t, Emitter& out) {
+    if (held_->failed()) return;
+    held_->unwrite();
+    report(*held_, t, out);
+  }
+
+  const SimLoop& loop_;
+  const SimWorld& world_;
+  const SimOptions& options_;
+  In t_;
+  double dt_;
+  std::unique_ptr<Law> law_;
+  Simulator simulator_;
+  SetPoint set_point_;
+  Unwrapper set_points_;
+  Masses<double> trial_masses_;
+  std::vector<Load> trial_loads_;
+  std::optional<Record> held_;  // The last command, for the steps that are written after it.
+  std::optional<Failure> broken_;
+  std::optional<LostCommand> first_lost_;
+  Clock clock_;
+  std::uint64_t seed_ = 0;
+  double start_height_ = 0;
+  bool started_ = false, placed_ = false, timed_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Stepper> SimLoop::make_stepper(std::unique_ptr<Law> law) const {
+  return std::make_unique<Simulation>(*this, std::move(law));
+}
+
+}  // namespace rkit

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "figure.hpp"
+
+namespace rkit {
+
+/// What to draw on, from the values of --output and --size, which may be empty, and from the terminal. Throws Fatal.
+Canvas choose_canvas(const std::string& file, const std::string& size);
+
+}  // namespace rkit
