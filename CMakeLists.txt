@@ -39,7 +39,7 @@ if(RKIT_FUZZ)
   add_link_options(-fsanitize=fuzzer-no-link)
 endif()
 
-include(cmake/quick_build.cmake)
+include(share/quick_build.cmake)
 add_subdirectory(lib)
 add_subdirectory(tools)
 add_subdirectory(share)
