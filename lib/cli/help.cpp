@@ -23,6 +23,8 @@ std::string wrap(std::string line, std::string_view text, std::size_t indent) {
 
 std::string with_unit(const Field& field, std::string_view note = {}) {
   std::string text(field.meaning);
+  // Two units, a hinge's and a slide's, say that already.
+  if (field.type == Type::per_joint && !has_two_units(field.unit)) text += "; per joint";
   if (!field.unit.empty() && field.unit != "*") text += fmt::format(" [{}]", join(split(field.unit, '|')));
   return note.empty() ? text : fmt::format("{} ({})", text, note);
 }

@@ -17,6 +17,7 @@ enum ModelPart : std::uint8_t {
   kUsesGravity = 32,   ///< --gravity
   kUsesFriction = 64,  ///< --friction and --damping
 };
+inline constexpr unsigned kUsesOnlyJoints = 0;
 inline constexpr unsigned kUsesFrames = kUsesFrame | kUsesTool;
 inline constexpr unsigned kUsesDynamics = kUsesFrames | kUsesBase | kUsesGravity | kUsesFriction;
 inline constexpr unsigned kUsesAll = kUsesDynamics | kUsesFeet | kUsesSoles;
@@ -39,7 +40,7 @@ struct ModelOptions : CommonOptions {
 
   /// A table overrides this if its own options change what is needed.
   virtual ModelNeeds model_needs() const { return needs_; }
-  bool labels_passed_fields() const override { return true; }
+  Labelling labelling() const override { return Labelling::catalogue; }
 
   TextOption model;
   NamesOption frame;

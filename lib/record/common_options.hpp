@@ -30,6 +30,9 @@ enum class Produces : std::uint8_t {
   report,  ///< A few lines about whole files.
 };
 
+/// To which fields --pretty gives joint names and units. With --units it is all that are known.
+enum class Labelling : std::uint8_t { none, own_fields, catalogue };
+
 enum class OnError : std::uint8_t { mark, skip, stop };
 
 struct CommonOptions : OptionTable {
@@ -38,8 +41,7 @@ struct CommonOptions : OptionTable {
 
   /// Takes the words of the command line that are no options.
   virtual void take_words(std::vector<std::string> words) { files = std::move(words); }
-  /// Whether --pretty gives joint names and units to the catalogue's fields too, and not only to the verb's own.
-  virtual bool labels_passed_fields() const { return false; }
+  virtual Labelling labelling() const { return Labelling::own_fields; }
 
   /// --pretty, which --units implies for records.
   bool is_pretty() const { return pretty.given() || (units.given() && writes_records_); }

@@ -69,20 +69,18 @@ struct Field {
   constexpr bool is(Trait trait) const { return (traits & trait) != 0; }
 
   // Each of these gives a changed copy.
-  constexpr Field with(unsigned more_traits) const { return changed(&Field::traits, traits | more_traits); }
-  constexpr Field described(std::string_view text) const { return changed(&Field::meaning, text); }
-  constexpr Field named(std::string_view other_name) const { return changed(&Field::name, other_name); }
-  constexpr Field in_unit(std::string_view other_unit) const { return changed(&Field::unit, other_unit); }
-  constexpr Field outdating(std::array<const Field*, 4> fields) const { return changed(&Field::stale, fields); }
-  constexpr Field or_column(const Field* list) const { return changed(&Field::column, list); }
-
- private:
   template <class T>
   constexpr Field changed(T Field::*member, T value) const {
     Field copy = *this;
     copy.*member = value;
     return copy;
   }
+  constexpr Field with(unsigned more_traits) const { return changed(&Field::traits, traits | more_traits); }
+  constexpr Field described(std::string_view text) const { return changed(&Field::meaning, text); }
+  constexpr Field named(std::string_view other_name) const { return changed(&Field::name, other_name); }
+  constexpr Field in_unit(std::string_view other_unit) const { return changed(&Field::unit, other_unit); }
+  constexpr Field outdating(std::array<const Field*, 4> fields) const { return changed(&Field::stale, fields); }
+  constexpr Field or_column(const Field* list) const { return changed(&Field::column, list); }
 };
 
 /// Keeps a name that was made at run time for as long as the process lives, so that a Field can have it.

@@ -73,8 +73,9 @@ class PrettyPrinter {
 
  private:
   const Field* labelled_field(std::string_view name) const {
-    const Field* own = schema_.own_field(name);
-    return own == nullptr && schema_.options().labels_passed_fields() ? schema_.catalogue().exact(name) : own;
+    const Labelling labelling = schema_.options().labelling();
+    const Field* own = labelling == Labelling::none ? nullptr : schema_.own_field(name);
+    return own == nullptr && labelling == Labelling::catalogue ? schema_.catalogue().exact(name) : own;
   }
 
   // Beside numbers of size `scale`, rounding errors are shown as the zeros that they stand for.

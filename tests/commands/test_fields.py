@@ -85,7 +85,8 @@ class Units(WithWarnings):
 
     def test_the_wrong_kind_is_refused_wherever_it_stands(self):
         records = [{"q": ["1deg", 0]}, {"q": {"slider": 0, "hinge": "1mm"}}, {"q": [0, 0], "dq": "1deg/s"},
-                   {"q": [0, 0], "payload": ["1mm", 0, 0, 0]}, {"q": [0, 0], "frames": {"pole": {"force": ["1m", 0, 0]}}}]
+                   {"q": [0, 0], "payload": ["1mm", 0, 0, 0]},
+                   {"q": [0, 0], "frames": {"pole": {"force": ["1m", 0, 0]}}}]
         self.assertEqual(self.codes("rdyn -m cartpole", records), ["bad_value"] * len(records))
         for option in ("--q 1deg,0", """--q '{"slider":0,"hinge":1mm}'""", "--lock slider=5deg", "--tool 1deg,0,0",
                        """--payload '{"mass":2mm}'"""):
@@ -144,7 +145,8 @@ class FailedRecords(WithWarnings):
                              [{"frames": {"a": {"pos": [1, 2, 4]}}}])
 
     def test_a_bad_start_costs_only_its_record(self):
-        self.assertEqual(self.codes("rdyn sim -m planar:1", [{"q0": [1, 2], "tau": 0}, {"tau": 0}]), ["bad_value", None])
+        log = [{"q0": [1, 2], "tau": 0}, {"tau": 0}]
+        self.assertEqual(self.codes("rdyn sim -m planar:1", log), ["bad_value", None])
 
     def test_a_skipped_record_leaves_its_episode_to_the_next_on_any_thread(self):
         good, padding = {"q": [0, 0]}, "x" * 3000

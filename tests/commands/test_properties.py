@@ -156,8 +156,8 @@ class Turns(Case):
             # A simulation follows q; without one, a controller needs a set point too.
             needs_set_point = re.match("rpd|rmotor position|rlqr control", verb) and "--sim" not in verb
             plain = [r | {"q_des": [r["q"][0] + 0.05, 0.2]} if needs_set_point else r for r in log]
-            wound = [r | {key: [r[key][0] + math.tau * chance.randint(-3, 3), r[key][1]] for key in POSTURES if key in r}
-                     for r in plain]
+            wound = [r | {key: [r[key][0] + math.tau * chance.randint(-3, 3), r[key][1]]
+                          for key in POSTURES if key in r} for r in plain]
             with self.subTest(verb):
                 expected = self.records(f"{verb} -m wheels.urdf", plain)
                 actual = self.records(f"{verb} -m wheels.urdf", wound)

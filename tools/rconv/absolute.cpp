@@ -29,7 +29,7 @@ class Summed {
         yaw_(fields.yaw ? schema.reads(*fields.yaw) : In()),
         shift_(fields.shift ? schema.reads(*fields.shift) : In()),
         step_(schema, fields.step, {.need = turn_ ? Need::optional : need}),
-        place_(schema.writes(as_written(fields.place))) {
+        place_(schema.writes(fields.place)) {
     if (fields.origin) origin_.emplace(schema, *fields.origin, Reading{.need = Need::required}, fields.place.name);
     if (start_.is_framed()) return;
     for (const In in : {start_.in(), step_.in(), turn_, yaw_, shift_}) {

@@ -20,10 +20,10 @@ class Differenced {
  public:
   Differenced(Schema& schema, const StepFields& fields, Need need) : place(schema, fields.place, {.need = need}) {
     if (fields.origin) origin.emplace(schema, *fields.origin, Reading{.need = Need::required}, fields.place.name);
-    if (!place.is_framed()) start_ = schema.writes(as_written(fields.start));
-    step_ = schema.writes(as_written(fields.step));
-    if (fields.shift) shift_ = schema.writes(as_written(*fields.shift));
-    if (fields.turn) turn_ = schema.writes(as_written(*fields.turn));
+    if (!place.is_framed()) start_ = schema.writes(fields.start);
+    step_ = schema.writes(fields.step);
+    if (fields.shift) shift_ = schema.writes(*fields.shift);
+    if (fields.turn) turn_ = schema.writes(*fields.turn);
   }
 
   void write_start(Record& record, const Sample& start) const {

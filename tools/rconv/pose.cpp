@@ -18,7 +18,7 @@ struct PoseOptions : CommonOptions {
     may_write(field::pose.all());
     may_write(field::frames);
   }
-  bool labels_passed_fields() const override { return true; }
+  Labelling labelling() const override { return Labelling::catalogue; }
 };
 
 class PoseVerb final : public EachRecordVerb {

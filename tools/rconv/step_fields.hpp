@@ -14,8 +14,8 @@ struct StepOptions : ModelOptions {
   FlagOption forward{*this, {"forward", "a step leads to the next record, and the last is zero"}};
   NamesOption from{*this, {"from", "a step starts at this field of its own record; one for each of --fields", "FIELD"}};
 
-  StepOptions() : ModelOptions(Runner::scan, 0, kOptionalModel) {}
-  bool labels_passed_fields() const override { return model.given(); }
+  StepOptions() : ModelOptions(Runner::scan, kUsesOnlyJoints, kOptionalModel) {}
+  Labelling labelling() const override { return model.given() ? Labelling::catalogue : Labelling::none; }
 };
 
 /// A field and those that go with it: q, q0 and delta_q; or rpy, rpy0 and delta_rotvec. The entries of `frames` hold
@@ -31,8 +31,5 @@ struct StepFields {
 
 /// Those of each of --fields. Throws Fatal if the options do not agree.
 std::vector<StepFields> step_fields(const StepOptions& options, const Schema& schema);
-
-/// The field as an output, which has whatever form its input had.
-inline Field as_written(const Field& field) { return Field::json(field.name, "").with(kChosen); }
 
 }  // namespace rkit

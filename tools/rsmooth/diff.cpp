@@ -43,7 +43,7 @@ struct DiffOptions : ModelOptions {
                     {std::string(field::q.name), std::string(field::dq.name)},
                     field::q.name};
 
-  DiffOptions() : ModelOptions(Runner::scan, 0, kOptionalModel) {
+  DiffOptions() : ModelOptions(Runner::scan, kUsesOnlyJoints, kOptionalModel) {
     may_read(field::q, Need::main);
     may_read(field::t, Need::required);
     may_read(field::dq.described("measured velocities, for --from dq"));

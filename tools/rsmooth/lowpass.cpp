@@ -18,7 +18,7 @@ struct LowpassOptions : ModelOptions {
   NumberOption max_rate{*this, {"max-rate", "the most that a number may change in a second of t"}, "", Range::positive};
   FlagOption zero_phase{*this, {"zero-phase", "filter each whole episode forwards, then backwards, for no lag"}};
 
-  LowpassOptions() : ModelOptions(Runner::scan, 0, kOptionalModel) {
+  LowpassOptions() : ModelOptions(Runner::scan, kUsesOnlyJoints, kOptionalModel) {
     may_read(field::q, Need::main);
     may_read(field::t);
     may_write(field::q);

@@ -17,7 +17,7 @@ struct ResampleOptions : ModelOptions {
   NumberOption rate{*this, {"rate", "samples a second"}, "Hz", Range::positive, 100};
   NamesOption fields{*this, {"fields", "more numbers, lists or orientations to interpolate, in place of holding them"}};
 
-  ResampleOptions() : ModelOptions(Runner::scan, 0, kOptionalModel) {
+  ResampleOptions() : ModelOptions(Runner::scan, kUsesOnlyJoints, kOptionalModel) {
     may_read(field::t, Need::required);
     may_write(field::t);
     for (const PoseFields& pose : {field::pose, field::base_pose}) {
