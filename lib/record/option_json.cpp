@@ -39,6 +39,7 @@ class OptionConverter {
   // "1,2deg" or "1 2deg". `first` and `count` place a row among all the numbers of a matrix.
   std::string list(const std::vector<std::string>& pieces, int first, int count) const {
     std::vector<std::string> items;
+    items.reserve(pieces.size());
     for (const std::string& piece : pieces) {
       items.push_back(number_text(parse_quantity(piece, joints_.accepted_unit(field_, first++, count))));
     }

@@ -35,7 +35,7 @@ ShownUnit ValueUnits::shown() const {
   const std::string_view si = si_unit();
   const bool is_of_unknown_joint = has_two_units(si) && field_->type == Type::per_joint && !schema_->joints().known();
   if (!is_of_unknown_joint) return units.shown(si);
-  const ShownUnit as_hinge = units.shown(first_unit(si));
+  ShownUnit as_hinge = units.shown(first_unit(si));
   if (as_hinge.is_si()) return units.shown(si);
   static const log::Once once;
   if (once.first_time()) log::warn("without a model, --units takes every joint for a hinge; -m tells which slide");

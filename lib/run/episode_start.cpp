@@ -134,7 +134,7 @@ void Inheritance::add(const std::string& members) {
 std::string Inheritance::inherit(JsonView heir) {
   const std::string members = std::exchange(members_, {});
   if (starts_another_episode(heir, JsonView(members))) return std::string(heir.text());
-  const std::string whole = merged(heir, JsonView(members));
+  std::string whole = merged(heir, JsonView(members));
   if (only_.empty()) return whole;
   const std::string chosen = chosen_members(JsonView(whole), only_);
   return chosen.empty() ? "{}" : chosen;

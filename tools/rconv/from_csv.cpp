@@ -20,7 +20,7 @@ struct FromCsvOptions : ModelOptions {
   NamesOption columns{
       *this, {"columns", "names for the columns of a file that has no header, or in place of --header-line's"}};
 
-  FromCsvOptions() : ModelOptions(Runner::convert, /*parts=*/0, kOptionalModel, Produces::read_records) {}
+  FromCsvOptions() : ModelOptions(Runner::convert, kUsesOnlyJoints, kOptionalModel, Produces::read_records) {}
 };
 
 bool is_catalogued_list(std::string_view name) {

@@ -167,7 +167,7 @@ class CsvFormat final : public Format {
 };
 
 struct ToCsvOptions : ModelOptions {
-  ToCsvOptions() : ModelOptions(Runner::map, /*parts=*/0, kOptionalModel, Produces::table) {}
+  ToCsvOptions() : ModelOptions(Runner::map, kUsesOnlyJoints, kOptionalModel, Produces::table) {}
 };
 
 class ToCsv final : public EachRecordVerb {

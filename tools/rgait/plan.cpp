@@ -7,6 +7,7 @@ namespace {
 
 std::vector<std::string> gait_names() {
   std::vector<std::string> names;
+  names.reserve(kGaits.size());
   for (const Gait& gait : kGaits) names.emplace_back(gait.name);
   return names;
 }

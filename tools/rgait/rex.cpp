@@ -15,7 +15,7 @@ constexpr Field kDirection = Field::number("direction", "", "1 (the default) or 
 struct RexOptions : GaitOptions {
   ChoiceOption gait{*this, {"gait", "the order of the feet"}, {"walk", "gallop"}, "walk"};
 
-  RexOptions() : GaitOptions(/*parts=*/0, kOptionalModel, Need::optional) {
+  RexOptions() : GaitOptions(kUsesOnlyJoints, kOptionalModel, Need::optional) {
     may_read(kPhase.described("the share of the cycle; without it, the fractional part of t/period"), Need::main);
     may_read({kStroke, kAngle, kTurningStroke, kPeriod, kDirection});
   }

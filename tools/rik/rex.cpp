@@ -20,7 +20,7 @@ constexpr Field kClampedLegs = Field::json("clamped", "the legs that could not r
 constexpr Field kTransformed = Field::matrix("transformed", "m", "the feet as the solver saw them");
 
 struct RexOptions : ModelOptions {
-  RexOptions() : ModelOptions(Runner::map, /*parts=*/0, kOptionalModel) {
+  RexOptions() : ModelOptions(Runner::map, kUsesOnlyJoints, kOptionalModel) {
     may_read(field::base_rpy.described("the body's turn; zero if there is only frames"), Need::main);
     may_read({field::base_pos.described("the body's shift"),
               field::frames.described("the pos of FR, FL, RR and RL, or those as a 4×3 matrix (default: at rest)")});

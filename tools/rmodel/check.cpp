@@ -10,7 +10,7 @@ constexpr Field kWhere = Field::text("where", "the file and line");
 constexpr Field kMessage = Field::text("message", "what was found");
 
 struct CheckOptions : ModelOptions {
-  CheckOptions() : ModelOptions(Runner::make, /*parts=*/0) { may_write({kSeverity, kWhere, kMessage}); }
+  CheckOptions() : ModelOptions(Runner::make, kUsesOnlyJoints) { may_write({kSeverity, kWhere, kMessage}); }
 };
 
 class Check final : public MakeVerb {

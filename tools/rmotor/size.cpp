@@ -26,7 +26,7 @@ struct SizeOptions : ModelOptions {
                            kJointTorque,
                            Range::not_negative};
 
-  SizeOptions() : ModelOptions(Runner::reduce, /*parts=*/0, kOptionalModel) {
+  SizeOptions() : ModelOptions(Runner::reduce, kUsesOnlyJoints, kOptionalModel) {
     may_read(field::tau, Need::main);
     may_read(field::dq, Need::required);
     may_read(field::t, Need::required);

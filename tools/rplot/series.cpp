@@ -23,7 +23,7 @@ struct SeriesOptions : ModelOptions {
   TextOption against{*this, {"against", "the number along the bottom (default: t, else the record's)", "FIELD"}};
   std::string list;  // Of the fields to draw.
 
-  SeriesOptions() : ModelOptions(Runner::reduce, /*parts=*/0, kOptionalModel, Produces::picture) {
+  SeriesOptions() : ModelOptions(Runner::reduce, kUsesOnlyJoints, kOptionalModel, Produces::picture) {
     may_read(state_fields());
   }
 

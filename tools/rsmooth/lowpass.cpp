@@ -1,5 +1,6 @@
 #include "signal/lowpass.hpp"
 
+#include <algorithm>
 #include <deque>
 
 #include "base/strings.hpp"
@@ -97,10 +98,10 @@ class LowpassVerb final : public ScanVerb {
     }
 
     void end(Emitter& out) override {
-      for (auto held = held_.rbegin(); held != held_.rend(); ++held) {
-        advance(held->y, held->record);
-        held->y = y_;
-      }
+      std::for_each(held_.rbegin(), held_.rend(), [&](Held& held) {
+        advance(held.y, held.record);
+        held.y = y_;
+      });
       for (Held& held : held_) write(held.record, held.y, out);
       held_.clear();
       y_.clear();

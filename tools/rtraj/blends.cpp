@@ -42,12 +42,9 @@ std::vector<Field> SignalBlends::usual_fields() {
 }
 
 SignalBlends::SignalBlends(Schema& schema, const std::vector<std::string>& chosen) {
-  const auto add = [&](const Field& field, bool has_rate_next) {
-    channels_.emplace_back(Signal(schema, field), schema.writes(field), has_rate_next);
-  };
-  for (const Field& field : usual_fields()) add(field, field.is(kPosture));
+  for (const Field& field : usual_fields()) channels_.emplace_back(schema, field);
   for (const std::string& name : chosen) {
-    if (schema.find_input(name) == nullptr) add(chosen_field(schema, name), false);
+    if (schema.find_input(name) == nullptr) channels_.emplace_back(schema, chosen_field(schema, name));
   }
 }
 

@@ -72,10 +72,13 @@ class SignalBlends {
 
  private:
   struct Channel {
+    Channel(Schema& schema, const Field& field)
+        : signal(schema, field), out(schema.writes(field)), has_rate_next(field.is(kPosture) && !field.is(kChosen)) {}
+
     Signal signal;
     Out out;
-    bool has_rate_next = false;  ///< The channel after it is its rate of change.
-    log::Once seen = {};
+    bool has_rate_next;  ///< The channel after it is its rate of change.
+    log::Once seen;
   };
 
   std::deque<Channel> channels_;

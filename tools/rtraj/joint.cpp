@@ -24,7 +24,7 @@ struct JointOptions : ModelOptions {
   PerJointOption max_jerk{
       *this, {"max-jerk", "top jerk, likewise (default: unlimited)"}, "rad/s³|m/s³", Range::positive};
 
-  JointOptions() : ModelOptions(Runner::scan, /*parts=*/0, kOptionalModel) {
+  JointOptions() : ModelOptions(Runner::scan, kUsesOnlyJoints, kOptionalModel) {
     may_read(field::q.described("a waypoint: joint positions, or the name of a pose"), Need::main);
     may_write({field::q.described("joint positions"), field::dq, field::ddq});
   }

@@ -30,7 +30,7 @@ struct RandomOptions : ModelOptions {
   CountOption seed{
       *this, {"random-seed", "the same seed gives the same records (default 0)"}, {.least = 0, .most = LONG_MAX}};
 
-  RandomOptions() : ModelOptions(Runner::make, /*parts=*/0) {
+  RandomOptions() : ModelOptions(Runner::make, kUsesOnlyJoints) {
     for (const Field& field : kDrawable) may_write(field);
   }
 
