@@ -37,6 +37,7 @@ foreach(folder IN LISTS folders)
   target_sources(rkit PRIVATE $<TARGET_OBJECTS:lib_${folder}>)
 endforeach()
 
+target_compile_options(lib_stream PRIVATE ${RKIT_HOT})
 target_compile_options(lib_ik PRIVATE ${RKIT_HOT})
 target_compile_options(lib_cli PRIVATE ${RKIT_COLD})
 target_compile_options(lib_formats PRIVATE ${RKIT_COLD})

@@ -13,7 +13,11 @@ namespace rkit {
 /// Puts numbers in one lane; zeros if there are none.
 template <class S>
 void load_lane(std::span<S> wide, int lane, std::span<const double> values) {
-  for (std::size_t i = 0; i < wide.size(); ++i) set_lane(wide[i], lane, values.empty() ? 0 : values[i]);
+  if (values.empty()) {
+    for (S& each : wide) set_lane(each, lane, 0.0);
+  } else {
+    for (std::size_t i = 0; i < wide.size(); ++i) set_lane(wide[i], lane, values[i]);
+  }
 }
 
 /// One lane of `wide`, which `scratch` holds until its next use.

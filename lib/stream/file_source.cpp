@@ -60,7 +60,7 @@ bool FileSource::read_more(Text& text) {
 // The bytes at the front of `text` that hold only whole records. A '{' in column one spares framing all before it,
 // except in an array, whose closing bracket must be seen.
 std::size_t FileSource::whole_records(const Text& text, std::size_t old_size) {
-  framer_.next(text.view(), false);
+  if (first_record_) framer_.next(text.view(), false);
   for (std::size_t end = text.size(); end > old_size && !framer_.in_array();) {
     const auto* newline = static_cast<const char*>(memrchr(text.data() + old_size, '\n', end - old_size));
     if (newline == nullptr) break;

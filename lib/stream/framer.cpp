@@ -110,7 +110,7 @@ bool Framer::array_is_cut() const {
          (state_ == State::between || state_ == State::comma || state_ == State::trailer || state_ == State::comment);
 }
 
-std::optional<Extent> Framer::next(std::string_view text, bool final) {
+[[gnu::flatten]] std::optional<Extent> Framer::next(std::string_view text, bool final) {
   bool ended = false;
   for (; at_ < text.size(); ++at_) {
     while (state_ == State::nested && at_ + 8 < text.size() && only_numbers(&text[at_])) at_ += 8;

@@ -30,7 +30,7 @@ bool has_repeated_key(const std::vector<Member>& members, const char* object) {
 // As in jq and Python, the last of the members that share a key wins.
 [[gnu::noinline]] void drop_repeated_keys(std::vector<Member>& members, const char* object) {
   if (!has_repeated_key(members, object)) return;
-  std::unordered_set<std::string> seen;
+  std::unordered_set<std::string> seen(members.size());
   const auto kept = std::remove_if(members.rbegin(), members.rend(),
                                    [&](const Member& member) { return !seen.insert(key_of(member, object)).second; });
   members.erase(members.begin(), kept.base());
