@@ -43,7 +43,7 @@ int print(std::string_view text) {
 int bind_and_run(const VerbInfo& info, const CommonOptions& options) {
   const auto* model_options = dynamic_cast<const ModelOptions*>(&options);
   const LoadedModel robot = model_options != nullptr ? LoadedModel(*model_options) : LoadedModel();
-  Schema schema(options, robot.joint_list(), {field::find, field::find_related});
+  Schema schema(options, robot.joint_list(), {field::find, field::find_related, field::are_rivals});
   const std::unique_ptr<Verb> verb = info.binder.bind(options, robot, schema);
   schema.check_unread_options();
   for (const Option* option : options.options()) {

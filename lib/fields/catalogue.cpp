@@ -98,4 +98,9 @@ const Field* find_related(std::string_view name) {
   return nullptr;
 }
 
+bool are_rivals(std::string_view a, std::string_view b) {
+  const std::optional<OrientationName> first = parse_orientation_name(a), second = parse_orientation_name(b);
+  return first && second && first->prefix == second->prefix && first->suffix == second->suffix;
+}
+
 }  // namespace rkit::field

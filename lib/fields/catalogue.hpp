@@ -145,6 +145,8 @@ inline constexpr Field discarded = Field::number("discarded", "m", "how much was
 const Field* find(std::string_view name);
 /// The same, or else the field that the name is a form of: tau for tau_model, and rpy for base_rpy0.
 const Field* find_related(std::string_view name);
+/// Whether two names are spellings of one orientation, as base_rpy0 and base_quat0 are.
+bool are_rivals(std::string_view a, std::string_view b);
 
 }  // namespace field
 }  // namespace rkit

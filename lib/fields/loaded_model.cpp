@@ -9,19 +9,36 @@
 #include "fields/catalogue.hpp"
 #include "formats/load.hpp"
 #include "math/rotation.hpp"
+#include "record/suspicions.hpp"
 
 namespace rkit {
 namespace {
+
+void warn_of_degrees_in_option(std::string_view option, double value) {
+  log::warn(
+      fmt::format("{0} has {1:g}, which looks like degrees but is read as radians; write {1:g}deg", option, value));
+}
+
+void check_tool_angles(std::span<const double> tool) {
+  if (tool.size() < 6) return;
+  for (const double angle : tool.subspan(3)) {
+    if (std::abs(angle) > kRoundedTurn) return warn_of_degrees_in_option("--tool", angle);
+  }
+}
 
 void apply_lock(Description& description, const std::string& lock) {
   const std::size_t equals = lock.rfind('=');
   if (equals == std::string::npos) fatal("--lock: \"{}\" is not NAME=VALUE", excerpt(lock));
   const std::string name(trim(std::string_view(lock).substr(0, equals)));
+  const Description::Joint* joint = description.find_joint(name);
+  const bool turns = joint != nullptr && joint->type == Description::Type::revolute;
   std::string_view unit = kJointPosition;
-  if (const Description::Joint* joint = description.find_joint(name)) {
-    unit = joint->type == Description::Type::prismatic ? second_unit(unit) : first_unit(unit);
+  if (joint != nullptr) unit = turns ? first_unit(unit) : second_unit(unit);
+  const double value = parse_quantity(lock.substr(equals + 1), unit);
+  if (turns && (value < joint->drive.lower - kTurn || value > joint->drive.upper + kTurn)) {
+    warn_of_degrees_in_option("--lock", value);
   }
-  lock_joint(description, name, parse_quantity(lock.substr(equals + 1), unit));
+  lock_joint(description, name, value);
 }
 
 void apply_damping(Description& description, const PerJointOption& damping) {
@@ -93,6 +110,7 @@ LoadedModel::LoadedModel(const ModelOptions& options) : options_(&options) {
   if (source.empty()) {
     fatal("name a model with -m or $RKIT_MODEL: a file, planar:L1,L2,..., or one of {}", join(built_in_names()));
   }
+  check_tool_angles(*options.tool);
   load(source, needs);
   log::detail(fmt::format("{} has {} and a {} base", model_->name, count_of(model_->joints.size(), "joint"),
                           model_->floating ? "floating" : "fixed"));
@@ -142,8 +160,12 @@ JointList LoadedModel::joint_list() const {
                  .ignored = model_->idle_joints,
                  .poses = model_->poses};
   for (const Joint& joint : model_->joints) {
-    list.travels.push_back(
-        {.slides = joint.slides, .continuous = joint.continuous(), .lower = joint.lower, .upper = joint.upper});
+    JointList::Travel& travel = list.travels.emplace_back();
+    travel.slides = joint.slides;
+    travel.continuous = joint.continuous();
+    if (joint.slides || !std::isfinite(joint.upper - joint.lower)) continue;
+    travel.middle = (joint.lower + joint.upper) / 2;
+    travel.far = (joint.upper - joint.lower) / 2 + kTurn;
   }
   return list;
 }

@@ -6,6 +6,7 @@
 #include "base/log.hpp"
 #include "base/strings.hpp"
 #include "math/rotation.hpp"
+#include "record/value_parser.hpp"
 
 namespace rkit {
 namespace {
@@ -45,22 +46,56 @@ bool PerJoint::read(Record& record, std::size_t count, std::vector<double>& valu
   return true;
 }
 
-void wind_towards(const JointList& joints, std::span<const double> reference, std::span<double> q) {
+void wind_towards(const JointList& joints, std::span<const double> reference, std::span<double> q,
+                  std::span<const double> travel) {
   if (q.size() != joints.travels.size() || reference.size() != q.size()) return;
   for (std::size_t j = 0; j < q.size(); ++j) {
-    const double gap = q[j] - reference[j];
+    const double gap = q[j] - reference[j] - (travel.empty() ? 0 : travel[j]);
     if (joints.travels[j].continuous && std::abs(gap) > kPi) q[j] -= kTurn * std::round(gap / kTurn);
   }
 }
 
-void unwrap_step(const Record& record, std::span<const double> before, std::span<double> q) {
+void unwrap_step(const Record& record, std::span<const double> before, std::span<double> q,
+                 std::span<const double> travel) {
   const JointList& joints = record.schema().joints();
-  if (joints.known()) return wind_towards(joints, before, q);
+  if (joints.known()) return wind_towards(joints, before, q, travel);
   if (before.size() == q.size()) warn_if_wrapped(record, before, q);
 }
 
-void Unwrapper::follow(const Record& record, std::span<double> q) {
-  unwrap_step(record, last_, q);
+ExpectedTravel::ExpectedTravel(Schema& schema, const Field& positions) {
+  const std::vector<JointList::Travel>& joints = schema.joints().travels;
+  if (std::none_of(joints.begin(), joints.end(), [](const JointList::Travel& joint) { return joint.continuous; }))
+    return;
+  if (!positions.is(kPosture)) return;
+  t_slot_ = schema.slot_of(field::t);
+  speeds_slot_ = schema.slot_of(positions.name == field::q_des.name ? field::dq_des : field::dq);
+}
+
+std::span<const double> ExpectedTravel::until(Record& record) {
+  if (t_slot_ == kNoSlot) return {};
+  const std::optional<double> t = number_in(record.own_json(t_slot_), field::t.unit);
+  const JsonView speeds = record.own_json(speeds_slot_);
+  Buffer<double>& numbers = record.scratch();
+  numbers.clear();
+  NumberRange range;
+  // Speeds that cannot be read are no fault here, since the verb only passes them on.
+  const bool is_readable =
+      t && speeds && !ValueParser(field::dq, record.schema().joints(), numbers).parse(speeds, range);
+  if (is_readable) return until(*t, {numbers.data() + range.first, static_cast<std::size_t>(range.count)});
+  reset();
+  return {};
+}
+
+std::span<const double> ExpectedTravel::until(double t, std::span<const double> speeds) {
+  travel_.resize(last_speeds_.size() == speeds.size() ? speeds.size() : 0);
+  for (std::size_t j = 0; j < travel_.size(); ++j) travel_[j] = (t - last_t_) * (last_speeds_[j] + speeds[j]) / 2;
+  last_t_ = t;
+  last_speeds_.assign(speeds.begin(), speeds.end());
+  return travel_;
+}
+
+void Unwrapper::follow(const Record& record, std::span<double> q, std::span<const double> travel) {
+  unwrap_step(record, last_, q, travel);
   last_.assign(q.begin(), q.end());
 }
 

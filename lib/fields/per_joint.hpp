@@ -30,20 +30,43 @@ class PerJoint {
   In in_;
 };
 
-/// Adds whole turns to the continuous joints of `q`, to bring each within half a turn of `reference`.
-void wind_towards(const JointList& joints, std::span<const double> reference, std::span<double> q);
+/// Adds whole turns to the continuous joints of `q`, to bring each within half a turn of `reference`, plus its
+/// `travel` if that is given.
+void wind_towards(const JointList& joints, std::span<const double> reference, std::span<double> q,
+                  std::span<const double> travel = {});
 
-/// Takes the step of a log from `before` to `q` the short way, as wind_towards does. Without a model nothing can be
-/// changed, and a step of nearly a whole turn warns, once in a run.
-void unwrap_step(const Record& record, std::span<const double> before, std::span<double> q);
+/// Unwraps the step of a log from `before` to `q`: a continuous joint takes the turn nearest to its expected `travel`,
+/// or the short way if none is given. Without a model nothing can be changed, and a step of nearly a whole turn warns,
+/// once in a run.
+void unwrap_step(const Record& record, std::span<const double> before, std::span<double> q,
+                 std::span<const double> travel = {});
+
+/// How far the joints should have gone between two records, by their speeds. A wheel may turn over half a turn in
+/// that time, and only its speed then tells which way it went.
+class ExpectedTravel {
+ public:
+  ExpectedTravel() = default;
+  /// For a log of `positions`, whose records may have t and speeds although the verb does not read them.
+  ExpectedTravel(Schema& schema, const Field& positions);
+
+  void reset() { last_speeds_.clear(); }
+  // Each of these gives the travel since the last call; none unless both calls had a time and speeds.
+  std::span<const double> until(Record& record);
+  std::span<const double> until(double t, std::span<const double> speeds);
+
+ private:
+  int t_slot_ = kNoSlot, speeds_slot_ = kNoSlot;
+  double last_t_ = 0;
+  std::vector<double> last_speeds_, travel_;
+};
 
 /// Follows a log of joint positions, so that it has no seams.
 class Unwrapper {
  public:
   /// An episode starts.
   void reset() { last_.clear(); }
-  /// Unwraps the next positions in place.
-  void follow(const Record& record, std::span<double> q);
+  /// Unwraps the next positions in place, as unwrap_step does.
+  void follow(const Record& record, std::span<double> q, std::span<const double> travel = {});
 
  private:
   std::vector<double> last_;

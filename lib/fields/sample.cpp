@@ -13,6 +13,11 @@ namespace {
 
 bool corresponds(const Part& a, const Part& b) { return a.key == b.key && a.rotates() == b.rotates(); }
 
+template <class Parts>
+auto find_part(Parts& sample, const Part& like) {
+  return std::find_if(sample.begin(), sample.end(), [&](const Part& part) { return corresponds(part, like); });
+}
+
 Mat3 rotation_of(const Part& part) { return from_quaternion(quaternion_of(part)); }
 
 void set_rotation(Part& part, const Mat3& R) {
@@ -80,9 +85,9 @@ void align(Record& record, Sample& sample, const Sample& like, std::string_view 
   }
 }
 
-void unwrap(const Record& record, const Sample& before, Sample& sample) {
+void unwrap(const Record& record, const Sample& before, Sample& sample, std::span<const double> travel) {
   for (std::size_t p = 0; p < sample.size(); ++p) {
-    if (sample[p].measure == Measure::joints) unwrap_step(record, before[p].numbers, sample[p].numbers);
+    if (sample[p].measure == Measure::joints) unwrap_step(record, before[p].numbers, sample[p].numbers, travel);
   }
 }
 
@@ -117,23 +122,29 @@ Sample sum(Sample from, const Sample& step) {
 }
 
 void approach(Sample& y, const Sample& x, const Lowpass& filter, double dt) {
-  for (std::size_t p = 0; p < y.size(); ++p) {
-    std::vector<double>& numbers = y[p].numbers;
-    if (y[p].measure == Measure::rotation) {
-      filter.turn(numbers, x[p].numbers, dt);
+  for (const Part& input : x) {
+    const auto known = find_part(y, input);
+    Part& output = known != y.end() ? *known : y.emplace_back(input);
+    std::vector<double>& numbers = output.numbers;
+    if (output.measure == Measure::rotation) {
+      filter.turn(numbers, input.numbers, dt);
       if (numbers[3] < 0)
         std::transform(numbers.begin(), numbers.end(), numbers.begin(), [](double v) { return 0 - v; });
-      y[p].spelled.clear();
-    } else if (y[p].measure == Measure::angle) {
+      output.spelled.clear();
+    } else if (output.measure == Measure::angle) {
       for (std::size_t i = 0; i < numbers.size(); ++i) {
-        filter.step({&numbers[i], 1}, std::array{wound(x[p].numbers[i], numbers[i])}, dt);
+        filter.step({&numbers[i], 1}, std::array{wound(input.numbers[i], numbers[i])}, dt);
       }
     } else {
-      filter.step(numbers, x[p].numbers, dt);
+      filter.step(numbers, input.numbers, dt);
     }
-    y[p].rows = x[p].rows;
-    y[p].spelling = x[p].spelling;
+    output.rows = input.rows;
+    output.spelling = input.spelling;
   }
+}
+
+void take_parts(const Sample& from, Sample& sample) {
+  for (Part& part : sample) part = *find_part(from, part);
 }
 
 void normalize(Sample& sample) {
@@ -147,7 +158,7 @@ void normalize(Sample& sample) {
 
 void blend(Sample& a, const Sample& b, double u) {
   for (Part& part : a) {
-    const auto other = std::find_if(b.begin(), b.end(), [&](const Part& each) { return corresponds(each, part); });
+    const auto other = find_part(b, part);
     if (other == b.end()) continue;
     if (part.measure == Measure::rotation) {
       if (u > 0) set_rotation(part, slerp(rotation_of(part), rotation_of(*other), u));

@@ -49,15 +49,18 @@ void align(Record& record, Sample& sample, const Sample& like, std::string_view 
 
 // These take aligned samples.
 
-/// Takes the step from `before` to `sample` the short way, where joints are continuous.
-void unwrap(const Record& record, const Sample& before, Sample& sample);
+/// Unwraps the continuous joints' step from `before` to `sample`, as unwrap_step does.
+void unwrap(const Record& record, const Sample& before, Sample& sample, std::span<const double> travel = {});
 /// The step that leads from one sample to the other.
 Sample difference(const Sample& from, Sample to);
 /// Where a step leads.
 Sample sum(Sample from, const Sample& step);
-/// Moves a filter's output `y` towards its input `x`, for a time `dt`.
-void approach(Sample& y, const Sample& x, const Lowpass& filter, double dt);
 
+/// Moves a filter's output `y` towards its input `x`, for a time `dt`. A part that `x` lacks waits, and a new one
+/// starts where it is.
+void approach(Sample& y, const Sample& x, const Lowpass& filter, double dt);
+/// Sets each part of `sample` to the one that corresponds to it in `from`, which has them all.
+void take_parts(const Sample& from, Sample& sample);
 /// Gives each rotation's quaternion unit length.
 void normalize(Sample& sample);
 /// Moves `a` a fraction u of the way to `b`. A part that `b` lacks is held.

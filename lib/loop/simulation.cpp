@@ -38,6 +38,7 @@ class Simulation final : public Stepper {
     broken_.reset();
     first_lost_.reset();
     set_points_.reset();
+    travel_.reset();
   }
 
   void step(Record& record, Emitter& out) override {
@@ -87,7 +88,8 @@ class Simulation final : public Stepper {
     world_.loads.read(record, trial_loads_);
     world_.payload.load(record, trial_masses_);
     if (record.failed()) return;
-    set_points_.follow(record, set_point_.q);
+    if (!record.has(t_)) travel_.reset();
+    set_points_.follow(record, set_point_.q, travel_.until(record.number(t_), set_point_.dq));
     if (!started_ && !placed_) world_.place(record, set_point_, simulator_);
     if (!record.failed()) law_->command(record, set_point_);
     if (record.failed()) return;
@@ -173,6 +175,7 @@ class Simulation final : public Stepper {
   Simulator simulator_;
   SetPoint set_point_;
   Unwrapper set_points_;
+  ExpectedTravel travel_;
   Masses<double> trial_masses_;
   std::vector<Load> trial_loads_;
   std::optional<Record> held_;  // The last command, for the steps that are written after it.

@@ -1,6 +1,7 @@
 // What records need to know of a model's joints, and the unit of each number in a field.
 #pragma once
 
+#include <limits>
 #include <map>
 #include <string>
 #include <string_view>
@@ -14,7 +15,8 @@ struct JointList {
   struct Travel {
     bool slides = false;
     bool continuous = false;  ///< A hinge without limits.
-    double lower = 0, upper = 0;
+    /// Radians are hardly meant this far from the middle of the range: over a turn outside the limits.
+    double middle = 0, far = std::numeric_limits<double>::infinity();
   };
 
   std::string owner;  ///< The model's name; empty if there is no model.

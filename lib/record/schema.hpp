@@ -19,6 +19,8 @@ namespace rkit {
 struct Catalogue {
   FindField exact;    ///< By the very name.
   FindField related;  ///< Also through a prefix or suffix: tau for tau_model, and rpy for base_rpy0.
+  /// Whether two names are spellings of one orientation.
+  bool (*are_rivals)(std::string_view a, std::string_view b);
 };
 
 /// What a verb asks of an input field, beyond its type.

@@ -6,7 +6,6 @@
 
 #include "base/log.hpp"
 #include "base/strings.hpp"
-#include "math/rotation.hpp"
 
 namespace rkit {
 namespace {
@@ -20,21 +19,21 @@ bool is_new_topic(std::string topic) {
   return topics.size() < kMostTopics && topics.insert(std::move(topic)).second;
 }
 
-[[gnu::noinline]] void warn_of_degrees(const Record& record, const Field& field, double value, std::string_view whose) {
+[[gnu::noinline]] void warn_of_degrees(const Record& record, const Field& field, double value,
+                                       const std::string* joint) {
   static const log::Once once;
   if (!once.first_time()) return;
   log::warn(record.placed(fmt::format(
       R"("{0}" has {1:.6g}{2}, which looks like degrees but is read as radians; write "{1:.6g}deg", or use `rconv from-csv --deg`)",
-      field.name, value, whose)));
+      field.name, value, joint != nullptr ? " for " + *joint : "")));
 }
 
 }  // namespace
 
 void warn_if_degrees(const Record& record, const Field& field, std::span<const double> values) {
   if (field.is(kEulerAngles)) {
-    constexpr double kRoundedTurn = 6.3;
     for (const double angle : values) {
-      if (std::abs(angle) > kRoundedTurn) return warn_of_degrees(record, field, angle, "");
+      if (std::abs(angle) > kRoundedTurn) return warn_of_degrees(record, field, angle, nullptr);
     }
     return;
   }
@@ -42,8 +41,8 @@ void warn_if_degrees(const Record& record, const Field& field, std::span<const d
   if (values.size() != joints.travels.size()) return;
   for (std::size_t j = 0; j < values.size(); ++j) {
     const JointList::Travel& joint = joints.travels[j];
-    if ((values[j] < joint.lower - kTurn || values[j] > joint.upper + kTurn) && !joint.slides) [[unlikely]] {
-      return warn_of_degrees(record, field, values[j], " for " + joints.names[j]);
+    if (std::abs(values[j] - joint.middle) > joint.far) [[unlikely]] {
+      return warn_of_degrees(record, field, values[j], &joints.names[j]);
     }
   }
 }

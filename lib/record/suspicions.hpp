@@ -7,6 +7,9 @@
 
 namespace rkit {
 
+/// An Euler angle past this is past a whole turn, however that was rounded.
+inline constexpr double kRoundedTurn = 6.3;
+
 /// Warns if a posture is over a turn outside its joints' limits, or Euler angles are past a turn.
 void warn_if_degrees(const Record& record, const Field& field, std::span<const double> values);
 

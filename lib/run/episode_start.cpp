@@ -44,21 +44,29 @@ std::string starts_in_frames(JsonView frames, const Catalogue& catalogue) {
   return entries.text();
 }
 
+// Whether `object` has the start `name`, or another spelling of it, as rpy0 is of quat0.
+bool has_start(JsonView object, const std::string& name, const Catalogue& catalogue) {
+  for (const auto& [key, value] : object) {
+    if (key.says(name) || catalogue.are_rivals(key.string(), name)) return true;
+  }
+  return false;
+}
+
 // `own`, and the members of `extra` that it lacks. The entries of frames are merged likewise.
-std::string merged(JsonView own, JsonView extra, int levels_to_merge = 0) {
+std::string merged(JsonView own, JsonView extra, const Catalogue& catalogue, int levels_to_merge = 0) {
   constexpr int kLevelsOfFrames = 2;
   ObjectText object;
   for (const auto& [key, value] : own) {
     const JsonView other = extra[key.string()];
     const int levels = key.says(field::frames.name) ? kLevelsOfFrames : levels_to_merge;
     if (levels > 0 && value.is_object() && other.is_object()) {
-      object.add(key, merged(value, other, levels - 1));
+      object.add(key, merged(value, other, catalogue, levels - 1));
     } else {
       object.add(key, value.is_null() && other ? other.text() : value.text());
     }
   }
   for (const auto& [key, value] : extra) {
-    if (!own[key.string()]) object.add(key, value.text());
+    if (!has_start(own, key.string(), catalogue)) object.add(key, value.text());
   }
   return object.text();
 }
@@ -97,14 +105,14 @@ void EpisodeStart::remember(const Record& record) {
     if (slot == kNoSlot || !starts_[slot] || value.is_null()) continue;
     starts.add(key, key.says(field::frames.name) ? starts_in_frames(value, schema.catalogue()) : value.text());
   }
-  members_ = merged(JsonView(members_), JsonView(starts.text()));
+  members_ = merged(JsonView(members_), JsonView(starts.text()), schema.catalogue());
 }
 
 // A starting value may be the very reason why its record failed, and then it must not fail this one too.
 void EpisodeStart::lend(Record& record) const {
   Record borrower = record;
   Received& received = borrower.received();
-  received.rescan(merged(record.own_json(), JsonView(members_)), record.schema().keys());
+  received.rescan(merged(record.own_json(), JsonView(members_), record.schema().catalogue()), record.schema().keys());
   received.borrowed = received.present & ~record.received().present;
   decode(borrower);
   if (!borrower.failed()) record = borrower;
@@ -128,13 +136,13 @@ std::string legacy_of(const Record& record) {
 
 void Inheritance::add(const std::string& members) {
   if (starts_another_episode(JsonView(members), JsonView(members_))) members_.clear();
-  members_ = merged(JsonView(members_), JsonView(members));
+  members_ = merged(JsonView(members_), JsonView(members), catalogue_);
 }
 
 std::string Inheritance::inherit(JsonView heir) {
   const std::string members = std::exchange(members_, {});
   if (starts_another_episode(heir, JsonView(members))) return std::string(heir.text());
-  std::string whole = merged(heir, JsonView(members));
+  std::string whole = merged(heir, JsonView(members), catalogue_);
   if (only_.empty()) return whole;
   const std::string chosen = chosen_members(JsonView(whole), only_);
   return chosen.empty() ? "{}" : chosen;

@@ -34,7 +34,7 @@ std::string legacy_of(const Record& record);
 /// For the tools downstream: under --on-error skip, gives the next record written what the skipped ones left.
 class Inheritance {
  public:
-  explicit Inheritance(const Schema& schema) : only_(*schema.options().only) {}
+  explicit Inheritance(const Schema& schema) : only_(*schema.options().only), catalogue_(schema.catalogue()) {}
 
   /// Takes each block, in order.
   void pass(Block& block);
@@ -44,6 +44,7 @@ class Inheritance {
   std::string inherit(JsonView heir);
 
   const std::vector<std::string>& only_;
+  const Catalogue& catalogue_;
   std::string members_;  // A JSON object, or empty.
 };
 

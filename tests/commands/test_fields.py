@@ -71,6 +71,18 @@ class Rotations(WithWarnings):
     def test_speeds_tell_how_far_a_wheel_went_between_records(self):
         log = [{"t": t, "q": [math.remainder(5 * t, math.tau)], "dq": [5]} for t in (0, 1)]
         self.near(self.records("rtraj resample -m planar:1 --rate 2", log)[1], {"q": [2.5], "dq": [5]})
+        self.near(self.records("rconv delta -m planar:1", log)[1], {"delta_q": [5]})
+        self.near(self.records("rsmooth diff -m planar:1", log)[1], {"dq": [5]})
+        self.near(self.records("rsmooth lowpass -m planar:1 --alpha 0.5", log)[1], {"q": [2.5]})
+        plan = [*log, {"t": 3, "q": [15], "dq": [5]}, {"t": 3.1, "q": [15], "dq": [0]}, {"t": 6, "q": [15]}]
+        self.near(self.records("rpd -m planar:1 --gravity 0,0,0 --sim --kp 50 --kd 8", plan)[-1]["q"], [15], 1e-3)
+
+    def test_an_entry_of_frames_may_come_and_go(self):
+        log = [{"frames": {name: {"pos": [x, 0, 0]} for name in names}}
+               for x, names in ((0, "b"), (4, "ab"), (4, "a"), (8, "ab"))]
+        out = self.records("rsmooth lowpass --alpha 0.5 --fields frames", log)
+        self.assertEqual([{name: entry["pos"][0] for name, entry in record["frames"].items()} for record in out],
+                         [{"b": 0}, {"a": 4, "b": 2}, {"a": 4}, {"a": 6, "b": 5}])
 
     def test_a_wrap_without_a_model_warns(self):
         self.warns("rconv delta", [{"q": [x]} for x in (3.1, -3.1, 3.1)], "wraps")
@@ -96,7 +108,16 @@ class Units(WithWarnings):
     def test_degrees_warn_once(self):
         self.warns("rfk -m ur5e", [{"q": [0, -90, 90, 0, 0, 0]}] * 3, "degrees")
         self.warns("rconv pose", [{"frames": {"a": {"rpy": [180, 0, 0]}}}] * 3, "degrees")
+        self.warns("rfk -m ur5e --q home --tool 0,0,0,0,0,90", "", "degrees")
+        self.warns("rfk -m ur5e --q 0,0,0,0,0 --lock elbow_joint=45", "", "degrees")
         self.is_silent(f"{FK} --q 90,180")
+
+    def test_a_table_gives_each_joint_its_own_kind_of_unit(self):
+        for table in ("slider,hinge\n250,90\n", "q_0,q_1\n250,90\n"):
+            self.near(self.one("rconv from-csv -m cartpole --deg q", table)["q"], [250, math.pi / 2])
+            self.near(self.one("rconv from-csv -m cartpole --deg q --mm q", table)["q"], [0.25, math.pi / 2])
+        for header in ("slider [deg],hinge", "q_0,q_1 [mm]"):
+            self.refused("rconv from-csv -m cartpole", "wrong unit", given=f"{header}\n1,2\n")
 
     def test_units_change_only_angles_and_lengths(self):
         record = {"q": [0.25, math.pi], "twist": [1, 0, 0, math.pi, 0, 0], "tau": [1, 2], "n": 7}
@@ -158,6 +179,14 @@ class FailedRecords(WithWarnings):
     def test_a_start_is_not_left_to_another_episode(self):
         log = [{"episode": 1, "q0": [1]}, {"episode": 2, "q": [0, 0]}]
         self.assertNotIn("q0", self.one(f"{FK} --on-error skip", log, status=1))
+
+    def test_a_start_is_not_left_beside_another_spelling_of_it(self):
+        log = [{"rpy0": [0, 0, 1]}, {"quat0": [0, 0, 0, 1], "q": [0, 0]}]
+        self.assertNotIn("rpy0", self.one(f"{FK} --on-error skip", log, status=1))
+
+    def test_a_step_that_is_lost_warns(self):
+        self.text("rconv absolute", [{"q0": [0], "delta_q": [0]}, FAILED | {"delta_q": [1]}], status=1)
+        self.assertIn("every later place", self.stderr)
 
     def test_a_mass_falls_while_its_first_command_is_lost(self):
         self.write("lift.json", {"model": "cartpole", "gravity": [-10, 0, 0]})

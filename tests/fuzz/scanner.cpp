@@ -59,7 +59,7 @@ struct EveryFieldOptions : ModelOptions {
 struct EveryField {
   EveryFieldOptions options;
   LoadedModel robot{options};
-  Schema schema{options, robot.joint_list(), {field::find, field::find_related}};
+  Schema schema{options, robot.joint_list(), {field::find, field::find_related, field::are_rivals}};
   PostureInput posture{schema};
   PayloadInput payload{schema, robot};
   LoadsInput wrench{schema, robot};

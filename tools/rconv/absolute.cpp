@@ -1,5 +1,7 @@
+#include <algorithm>
 #include <optional>
 
+#include "base/log.hpp"
 #include "fields/step.hpp"
 #include "run/scan.hpp"
 #include "step_fields.hpp"
@@ -39,6 +41,10 @@ class Summed {
 
   bool has_origin() const { return origin_.has_value(); }
   int start_slot() const { return start_.in().slot; }
+
+  bool has_step(const Record& record) const {
+    return record.has_own(step_.in().slot) || record.has_own(turn_.slot) || record.has_own(yaw_.slot);
+  }
 
   void read_start(Record& record, Sample& place) const {
     if (origin_) return origin_->read(record, place);
@@ -129,6 +135,17 @@ class Summer final : public Stepper {
       if (!record.failed()) fields_[i].write(record, forward_ ? places_[i] : next[i]);
     }
     if (!record.failed()) places_ = std::move(next);
+    out.write(record);
+  }
+
+  void lost(Record& record, bool /*on_time*/, Emitter& out) override {
+    static const log::Once once;
+    const auto has_step = [&](const Summed& field) { return !field.has_origin() && field.has_step(record); };
+    if (!record.own_failure() && std::any_of(fields_.begin(), fields_.end(), has_step) && once.first_time()) {
+      log::warn(
+          record.placed("this record failed in an earlier tool, so its step is missing from every later place; "
+                        "run rconv absolute before that tool"));
+    }
     out.write(record);
   }
 

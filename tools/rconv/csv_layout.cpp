@@ -11,6 +11,8 @@
 namespace rkit::csv {
 namespace {
 
+constexpr std::string_view kAngles = "rad|rad/s|rad/s²", kLengths = "m|m/s|m/s²";
+
 // The path that a field has once --rename has acted.
 std::string renamed(const std::string& path, const Options& options) {
   for (const auto& [from, to] : options.renames) {
@@ -51,13 +53,15 @@ void mark_own_lists(Node& object, const std::string& prefix, const Options& opti
 
 Layout::Layout(const Dialect& dialect, const Options& options, const std::string& where)
     : has_joint_state(dialect.ros2) {
+  std::vector<std::string> units;
   for (const std::string& cell : dialect.header) {
     std::string name(unguard(cell));
-    std::optional<double> factor = take_unit(name);
-    if (!factor && names.size() < dialect.units.size()) factor = header_unit(dialect.units[names.size()]);
+    std::optional<std::string> unit = take_unit(name);
+    if (!unit && names.size() < dialect.units.size()) unit = header_unit(dialect.units[names.size()]);
     if (name.empty()) name = fmt::format("column{}", names.size() + 1);
     names.push_back(usual_name(name));
-    factors.push_back(factor.value_or(0));
+    units.push_back(unit.value_or(""));
+    factors.push_back(unit_factor(units.back()).value_or(0));
   }
   const bool rostopic = !names.empty() && lower_case(names[0]) == "%time";
   if (rostopic) read_rostopic();
@@ -72,6 +76,12 @@ Layout::Layout(const Dialect& dialect, const Options& options, const std::string
   mark_own_lists(root, "", options);
   numeric.resize(names.size());
   find_joints(options.joints);
+  find_columns_of_joints(options);
+  for (int i = 0; i < std::ssize(names); ++i) {
+    if (suits(i, units[i], options)) continue;
+    fatal("{}: the column {} has the wrong unit, {}: the joint {} {}", where, excerpt(names[i]), units[i],
+          options.joints[joint_of_[i]], options.is_slide(joint_of_[i]) ? "slides" : "turns");
+  }
   for (const std::string& field : options.degrees) apply_unit(field, "deg", options, where);
   for (const std::string& field : options.millimetres) apply_unit(field, "mm", options, where);
   find_clocks(options, rostopic);
@@ -151,9 +161,33 @@ void Layout::find_clocks(const Options& options, bool rostopic) {
   std::erase_if(clocks, [](const Clock& clock) { return clock.column < 0; });
 }
 
-void Layout::set_factor(const Node& node, double factor) {
-  if (node.column >= 0 && factors[node.column] == 0) factors[node.column] = factor;
-  for (const Node& child : node.children) set_factor(child, factor);
+void Layout::find_columns_of_joints(const Options& options) {
+  joint_of_.assign(names.size(), -1);
+  const auto count = static_cast<int>(options.joints.size());
+  for (std::size_t list = 0; list < kStateFields.size(); ++list) {
+    if (joint_columns[list].empty() || !options.is_joint_motion(kStateFields[list])) continue;
+    for (int j = 0; j < count; ++j) joint_of_[joint_columns[list][j]] = j;
+  }
+  for (const Node& member : root.children) {
+    if (!member.is_list || std::ssize(member.children) != count) continue;
+    if (!options.is_joint_motion(renamed(member.name, options))) continue;
+    for (int j = 0; j < count; ++j) {
+      if (member.children[j].column >= 0) joint_of_[member.children[j].column] = j;
+    }
+  }
+}
+
+// False only for an angle in a slide's column, or a length in a hinge's.
+bool Layout::suits(int column, std::string_view unit, const Options& options) const {
+  if (joint_of_[column] < 0) return true;
+  return !unit_factor(unit, options.is_slide(joint_of_[column]) ? kAngles : kLengths);
+}
+
+void Layout::set_factor(const Node& node, std::string_view unit, const Options& options) {
+  if (node.column >= 0 && factors[node.column] == 0 && suits(node.column, unit, options)) {
+    factors[node.column] = unit_factor(unit).value_or(1);
+  }
+  for (const Node& child : node.children) set_factor(child, unit, options);
 }
 
 void Layout::apply_unit(const std::string& field, std::string_view unit, const Options& options,
@@ -167,18 +201,24 @@ void Layout::apply_unit(const std::string& field, std::string_view unit, const O
   for (const Node& member : root.children) {
     known.push_back(member.name);
     if (!is_meant(member.name)) continue;
-    set_factor(member, factor);
+    set_factor(member, unit, options);
     found = true;
   }
   for (int i = 0; i < std::ssize(names); ++i) {
     if (names[i] != field && !is_inside(names[i], field)) continue;
-    set_factor({.name = "", .column = i}, factor);
+    set_factor({.name = "", .column = i}, unit, options);
     found = true;
   }
   for (std::size_t list = 0; list < kStateLists.size(); ++list) {
     if (!is_meant(kStateFields[list]) && !is_meant(kStateLists[list])) continue;
-    for (const int column : joint_columns[list]) set_factor({.name = "", .column = column}, factor);
-    state_factors[list] = factor;
+    for (const int column : joint_columns[list]) set_factor({.name = "", .column = column}, unit, options);
+    JointFactors& of_list = state_factors[list];
+    of_list.unknown = factor;
+    if (unit_factor(unit, kAngles)) {
+      of_list.hinge = factor;
+    } else {
+      of_list.slide = factor;
+    }
     found |= has_joint_state || !joint_columns[list].empty();
   }
   if (!found) fatal("{}: --{} names \"{}\", which is no field; {}", where, unit, field, suggest(field, known));

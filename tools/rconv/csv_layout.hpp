@@ -20,11 +20,16 @@ inline constexpr std::array<std::string_view, 3> kStateFields{"q", "dq", "tau"};
 struct Options {
   Dialect dialect;
   std::vector<std::string> joints;
+  std::vector<bool> slides;                       ///< Of each joint. Any that is not listed is a hinge.
   std::vector<std::string> degrees, millimetres;  ///< Fields, by their names before or after `renames`.
   std::vector<std::pair<std::string, std::string>> renames;
   /// Whether a name is that of one of rkit's own list fields, such as q or pos. Those keep their length: an empty
   /// cell is null in its place. Any other list ends at its last item.
   std::function<bool(std::string_view)> is_own_list = [](std::string_view /*name*/) { return false; };
+  /// Whether it is that of a list with an angle or a length, or their rate, for each joint.
+  std::function<bool(std::string_view)> is_joint_motion = [](std::string_view /*name*/) { return false; };
+
+  bool is_slide(int joint) const { return joint < std::ssize(slides) && slides[joint]; }
 };
 
 struct Layout {
@@ -36,7 +41,8 @@ struct Layout {
     bool in_nanoseconds = false;
   };
 
-  /// Throws Fatal, with `where` in front, if two columns have one name or an option names none.
+  /// Throws Fatal, with `where` in front, if two columns have one name, an option names none, or a joint has
+  /// the wrong kind of unit.
   Layout(const Dialect& dialect, const Options& options, const std::string& where);
 
   std::vector<std::string> names;
@@ -48,14 +54,22 @@ struct Layout {
   bool has_topics = false;                ///< The joints' columns end in JOINT/position, so a row may be of any topic.
   bool has_joint_state = false;           ///< One follows the columns of `names`, in a width of its own.
   std::vector<int> state_lists{0, 1, 2};  ///< Which of kStateLists it has.
-  std::array<double, 3> state_factors{};
+  /// From --deg and --mm, for each of kStateLists: for a hinge, a slide, and a joint that is not the model's.
+  struct JointFactors {
+    double hinge = 0, slide = 0, unknown = 0;
+  };
+  std::array<JointFactors, 3> state_factors{};
 
  private:
   void read_rostopic();
   void find_joints(const std::vector<std::string>& joints);
   void find_clocks(const Options& options, bool rostopic);
   void apply_unit(const std::string& field, std::string_view unit, const Options& options, const std::string& where);
-  void set_factor(const Node& node, double factor);
+  void find_columns_of_joints(const Options& options);
+  bool suits(int column, std::string_view unit, const Options& options) const;
+  void set_factor(const Node& node, std::string_view unit, const Options& options);
+
+  std::vector<int> joint_of_;  // The joint whose motion each column holds, or -1.
 };
 
 }  // namespace rkit::csv

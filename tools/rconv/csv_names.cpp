@@ -135,26 +135,27 @@ bool append_value(Text& out, const Node& node, const std::vector<std::string>& v
 
 }  // namespace
 
-std::optional<double> header_unit(std::string_view text) {
+std::optional<std::string> header_unit(std::string_view text) {
   static const std::map<std::string, std::string_view> spellings{
       {"degree", "deg"}, {"degrees", "deg"}, {"º", "deg"}, {"radians", "rad"}, {"sec", "s"},
       {"seconds", "s"},  {"msec", "ms"},     {"µs", "us"}, {"μs", "us"},       {"µm", "um"}};
   if (text.size() > 2 && (text.front() == '[' || text.front() == '(')) text = trim(text.substr(1, text.size() - 2));
   if (text == "g" || text == "G") return std::nullopt;  // In a log it is more often gravity than grams.
-  if (const std::optional<double> factor = unit_factor(text)) return factor;
+  if (unit_factor(text)) return std::string(text);
   const std::string lower = lower_case(text);
   if (lower == "min") return std::nullopt;
   const auto other = spellings.find(lower);
-  return unit_factor(other != spellings.end() ? other->second : lower);
+  if (other != spellings.end()) return std::string(other->second);
+  return unit_factor(lower) ? std::optional(lower) : std::nullopt;
 }
 
-std::optional<double> take_unit(std::string& name) {
+std::optional<std::string> take_unit(std::string& name) {
   if (!name.ends_with(']') && !name.ends_with(')')) return std::nullopt;
   const std::size_t open = name.rfind(name.ends_with(']') ? '[' : '(');
   if (open == kNone || open == 0 || name[open - 1] == '\\') return std::nullopt;
-  const std::optional<double> factor = header_unit(std::string_view(name).substr(open));
-  if (factor) name = std::string(trim(std::string_view(name).substr(0, open)));
-  return factor;
+  std::optional<std::string> unit = header_unit(std::string_view(name).substr(open));
+  if (unit) name = std::string(trim(std::string_view(name).substr(0, open)));
+  return unit;
 }
 
 std::string usual_name(std::string_view name) {

@@ -10,10 +10,10 @@
 
 namespace rkit::csv {
 
-/// The factor to SI of a unit, with or without brackets around it.
-std::optional<double> header_unit(std::string_view text);
-/// Removes a known unit from the end of a name, and returns its factor.
-std::optional<double> take_unit(std::string& name);
+/// The usual name of a known unit, which may be with or without brackets around it.
+std::optional<std::string> header_unit(std::string_view text);
+/// Removes a known unit from the end of a name, and returns its usual name.
+std::optional<std::string> take_unit(std::string& name);
 
 /// The name of one of the usual fields as rkit spells it ("Q 0" gives "q_0"); any other name as it is.
 std::string usual_name(std::string_view name);

@@ -166,8 +166,12 @@ void Reader::append_joint_state(Text& json) {
   const std::size_t lists = cells.size() / count - 1;
   for (std::size_t k = 0; k < lists; ++k) {
     const std::size_t list = lists == layout_.state_lists.size() ? layout_.state_lists[k] : k;
-    const CellRule rule{.column = kStateLists[list], .factor = layout_.state_factors[list], .holds_numbers = true};
+    const Layout::JointFactors& of_list = layout_.state_factors[list];
+    std::vector<double> factors(count, of_list.unknown);
+    for (int j = 0; j < std::ssize(order); ++j)
+      factors[order[j]] = options_.is_slide(j) ? of_list.slide : of_list.hinge;
     for (std::size_t i = 0; i < count; ++i) {
+      const CellRule rule{.column = kStateLists[list], .factor = factors[i], .holds_numbers = true};
       items[i] = cell_json(cells[(k + 1) * count + i], rule);
       if (items[i].empty()) items[i] = "null";
     }

@@ -1,6 +1,7 @@
 #include <deque>
 #include <optional>
 
+#include "fields/per_joint.hpp"
 #include "run/scan.hpp"
 #include "step_fields.hpp"
 #include "verbs.hpp"
@@ -19,7 +20,11 @@ struct DeltaOptions : StepOptions {
 class Differenced {
  public:
   Differenced(Schema& schema, const StepFields& fields, Need need) : place(schema, fields.place, {.need = need}) {
-    if (fields.origin) origin.emplace(schema, *fields.origin, Reading{.need = Need::required}, fields.place.name);
+    if (fields.origin) {
+      origin.emplace(schema, *fields.origin, Reading{.need = Need::required}, fields.place.name);
+    } else {
+      travel = ExpectedTravel(schema, fields.place);
+    }
     if (!place.is_framed()) start_ = schema.writes(fields.start);
     step_ = schema.writes(fields.step);
     if (fields.shift) shift_ = schema.writes(*fields.shift);
@@ -41,6 +46,7 @@ class Differenced {
 
   Signal place;
   std::optional<Signal> origin;
+  ExpectedTravel travel;
 
  private:
   Out start_, step_, shift_, turn_;
@@ -49,7 +55,7 @@ class Differenced {
 // A failed record is bridged: the next step leads from the last good place.
 class Differ final : public Stepper {
  public:
-  Differ(const std::vector<Differenced>& fields, bool forward) : fields_(fields), forward_(forward) {}
+  Differ(std::vector<Differenced> fields, bool forward) : fields_(std::move(fields)), forward_(forward) {}
 
   void begin(std::string_view /*label*/) override {
     last_.clear();
@@ -60,6 +66,10 @@ class Differ final : public Stepper {
     Samples now(fields_.size()), origins(fields_.size());
     for (std::size_t i = 0; i < fields_.size(); ++i) read(record, i, now[i], origins[i]);
     if (record.failed()) return lost(record, false, out);
+    for (std::size_t i = 0; i < fields_.size(); ++i) {
+      if (last_.empty()) fields_[i].travel.reset();
+      unwrap(record, origins[i], now[i], fields_[i].travel.until(record));
+    }
     if (forward_) {
       release(now, out);
       held_.push_back(record);
@@ -89,7 +99,6 @@ class Differ final : public Stepper {
     } else {
       origin = last_.empty() ? now : last_[i];
     }
-    if (!record.failed()) unwrap(record, origin, now);
   }
 
   // Writes the record that waited for the next place, and the failed ones that waited behind it.
@@ -110,7 +119,7 @@ class Differ final : public Stepper {
     out.write(record);
   }
 
-  const std::vector<Differenced>& fields_;
+  std::vector<Differenced> fields_;
   bool forward_;
   Samples last_;
   std::deque<Record> held_;

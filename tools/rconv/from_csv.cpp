@@ -11,8 +11,8 @@ namespace rkit {
 namespace {
 
 struct FromCsvOptions : ModelOptions {
-  NamesOption degrees{*this, {"deg", "fields that are in degrees", "FIELD,..."}};
-  NamesOption millimetres{*this, {"mm", "fields that are in millimetres", "FIELD,..."}};
+  NamesOption degrees{*this, {"deg", "fields that are in degrees; given a model, not its slides", "FIELD,..."}};
+  NamesOption millimetres{*this, {"mm", "fields that are in millimetres; given a model, not its hinges", "FIELD,..."}};
   ChoiceOption separator{
       *this, {"separator", "what stands between cells"}, {"comma", "semicolon", "tab", "space", "bar"}};
   ChoiceOption decimal{*this, {"decimal", "the decimal mark; the other one groups thousands"}, {"point", "comma"}};
@@ -30,6 +30,12 @@ bool is_catalogued_list(std::string_view name) {
          known->name == field::payload.name;
 }
 
+bool is_joint_motion(std::string_view name) {
+  const Field* known = field::find_related(name);
+  return known != nullptr && known->type == Type::per_joint && has_two_units(known->unit) &&
+         known->unit != kJointTorque;
+}
+
 csv::Options csv_options(const FromCsvOptions& options, const JointList& joints) {
   // In the order of each option's choices.
   constexpr std::string_view kSeparators = ",;\t |", kDecimalMarks = ".,";
@@ -42,7 +48,9 @@ csv::Options csv_options(const FromCsvOptions& options, const JointList& joints)
   result.degrees = *options.degrees;
   result.millimetres = *options.millimetres;
   for (const Rename& rename : *options.rename) result.renames.emplace_back(rename.from, rename.to);
+  for (const JointList::Travel& joint : joints.travels) result.slides.push_back(joint.slides);
   result.is_own_list = is_catalogued_list;
+  result.is_joint_motion = is_joint_motion;
   return result;
 }
 
@@ -142,16 +150,12 @@ VerbInfo from_csv_verb() {
       .summary = "turn a log or a spreadsheet into records",
       .details =
           "The first 200 lines show the separator, the decimal mark and the header. Columns X_0, X_1... or X[0], "
-          "X[1]... "
-          "become the list X, and A.B an object; --rename acts after that. A unit in a header, such as [deg] or [mm], "
-          "is "
-          "converted and dropped. An empty cell is left out, but in one of rkit's own lists, such as q or pos, it is "
-          "null "
-          "in its place unless all are empty. Text stays text, also among numbers. A later header with the same names "
-          "in "
-          "another order is followed, with a warning. t comes from header.stamp, else time, __time or %time. With "
-          "a model, columns named for its joints become q, and the joint states of rostopic echo -p, ros2 topic echo "
-          "--csv and PlotJuggler become q, dq and tau.",
+          "X[1]... become the list X, and A.B an object; --rename acts after that. A unit in a header, such as [deg] "
+          "or [mm], is converted and dropped. An empty cell is left out, but in one of rkit's own lists, such as q or "
+          "pos, it is null in its place unless all are empty. Text stays text, also among numbers. A later header with "
+          "the same names in another order is followed, with a warning. t comes from header.stamp, else time, __time "
+          "or %time. With a model, columns named for its joints become q, and the joint states of rostopic echo -p, "
+          "ros2 topic echo --csv and PlotJuggler become q, dq and tau.",
       .examples =
           {{"A spreadsheet with decimal commas and degrees",
             "printf 'time [ms];q_0 [deg];q_1 [deg]\\n8;22,5;90\\n' | rconv from-csv"},

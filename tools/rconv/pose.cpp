@@ -31,11 +31,11 @@ class PoseVerb final : public EachRecordVerb {
         pose_out_(schema, field::pose, spelling_),
         frames_out_(schema.writes(field::frames)) {
     schema.reads(field::quat, {.stand_ins = {field::frames}});
-    if (invert_ && !options.suffix.given()) stale_ = schema.slots_of({field::relative_to});
+    if (invert_ && !options.suffix.given()) stale_ = schema.slots_of({field::relative_to, field::twist});
   }
 
   void answer(Record& record) const override {
-    pose_out_.write(record, converted(record, pose_in_.read(record)));
+    pose_out_.write(record, converted(record, record, pose_in_));
     record.drop(stale_);
     const JsonView entries = frames_in_.entries(record);
     if (!entries) return;
@@ -43,18 +43,22 @@ class PoseVerb final : public EachRecordVerb {
     writer.open_object();
     for (const JsonEntry& entry : entries) {
       writer.raw_key(entry.key.text()).open_object();
-      write_pose(writer, converted(record, PoseInput().read(scope_of(record, entry))), spelling_);
-      keep_members(writer, entry.value, is_pose_key);
+      write_pose(writer, converted(record, scope_of(record, entry), PoseInput()), spelling_);
+      keep_members(writer, entry.value,
+                   [&](JsonView key) { return is_pose_key(key) || (invert_ && key.says(field::twist.name)); });
       writer.close_object();
     }
     writer.close_object();
   }
 
  private:
-  PoseParts converted(Record& record, PoseParts pose) const {
-    if (invert_ && pose.pos && !pose.R)
-      record.fail(Code::missing_field, "a position without an orientation has no inverse");
+  PoseParts converted(Record& record, const Scope& scope, const PoseInput& input) const {
+    PoseParts pose = input.read(scope);
+    if (invert_ && pose.pos && !pose.R) scope.refuse("a position without an orientation has no inverse");
     if (!pose.R) return pose;
+    if (spelling_ == Spelling::T && !pose.pos && lacks_position_.first_time()) {
+      log::warn(record.placed("there is no \"pos\", so T is at the origin; rot holds an orientation alone"));
+    }
     if (invert_) {
       const Pose inverted = inverse(pose.over({}));
       pose.R = inverted.R;
@@ -74,7 +78,7 @@ class PoseVerb final : public EachRecordVerb {
   PoseOutput pose_out_;
   Out frames_out_;
   Slots stale_;
-  log::Once tilt_is_lost_;
+  log::Once tilt_is_lost_, lacks_position_;
 };
 
 }  // namespace
@@ -84,8 +88,8 @@ VerbInfo pose_verb() {
           .kind = Kind::stateless,
           .summary = "spell an orientation another way, or invert a pose",
           .details =
-              "It converts the pose at the top level, and that in each entry of frames. A T without a pos is at the "
-              "origin.",
+              "It converts the pose at the top level, and that in each entry of frames. For base_rpy and its like, use "
+              "--rename. --invert drops twist and relative_to, which no longer hold.",
           .examples = {{"Roll, pitch and yaw as a quaternion", "rconv pose --rpy 10deg,20deg,30deg"},
                        {"A robot controller's rotation vector, for a person",
                         "rconv pose --pos 0.4,0.1,0.3 --rotvec 2.2214,-2.2214,0 --rotation rpy --units deg,mm"},

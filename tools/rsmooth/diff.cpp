@@ -63,7 +63,8 @@ class Diff final : public ScanVerb {
         source_(schema.reads(from_dq_ ? field::dq : field::q, Need::main)),
         t_(keep_time(schema, options.max_gap)),
         dq_(from_dq_ ? Out() : schema.writes(field::dq)),
-        ddq_(schema.writes(field::ddq)) {
+        ddq_(schema.writes(field::ddq)),
+        travel_(schema, *source_.field) {
     if (settings_.seconds == 0 && settings_.degree >= settings_.samples) {
       options.degree.refuse(
           fmt::format("{} needs a --window of at least {} records", settings_.degree, settings_.degree + 1));
@@ -76,7 +77,7 @@ class Diff final : public ScanVerb {
   // Holds each record until its derivatives are known.
   class Window final : public Stepper {
    public:
-    explicit Window(const Diff& verb) : verb_(verb), differentiator_(verb.settings_) {}
+    explicit Window(const Diff& verb) : verb_(verb), differentiator_(verb.settings_), travel_(verb.travel_) {}
 
     void begin(std::string_view /*label*/) override {
       values_.clear();
@@ -91,7 +92,7 @@ class Diff final : public ScanVerb {
         return lost(record, true, out);
       }
       values_.assign(given.begin(), given.end());
-      if (!verb_.from_dq_) unwrapper_.follow(record, values_);
+      if (!verb_.from_dq_) unwrapper_.follow(record, values_, travel_.until(record));
       hold(record);
       differentiator_.add(time_of(record), values_);
       answer(false, out);
@@ -158,6 +159,7 @@ class Diff final : public ScanVerb {
 
     const Diff& verb_;
     Differentiator differentiator_;
+    ExpectedTravel travel_;
     Unwrapper unwrapper_;
     std::vector<double> values_;
     std::vector<std::unique_ptr<Record>> held_;  // A ring, whose records keep their memory.
@@ -168,6 +170,7 @@ class Diff final : public ScanVerb {
   Differentiator::Settings settings_;
   In source_, t_;
   Out dq_, ddq_;
+  ExpectedTravel travel_;
   log::Once noisy_;
 };
 

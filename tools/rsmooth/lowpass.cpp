@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "base/strings.hpp"
+#include "fields/per_joint.hpp"
 #include "fields/signal.hpp"
 #include "run/scan.hpp"
 #include "verbs.hpp"
@@ -56,8 +57,8 @@ class LowpassVerb final : public ScanVerb {
       const bool is_q = name == field::q.name;
       const Field field = is_q ? field::q : chosen_field(schema, name);
       const bool is_main = is_q || (!has_q && channels_.empty());
-      channels_.push_back(
-          {Signal(schema, field, {.need = is_main ? Need::main : Need::required}), schema.writes(field)});
+      channels_.push_back({Signal(schema, field, {.need = is_main ? Need::main : Need::required}), schema.writes(field),
+                           ExpectedTravel(schema, field)});
     }
   }
 
@@ -67,26 +68,35 @@ class LowpassVerb final : public ScanVerb {
   struct Channel {
     Signal signal;
     Out out;
+    ExpectedTravel travel;
   };
   using Samples = std::vector<Sample>;  // One for each channel.
 
   class Smoother final : public Stepper {
    public:
-    explicit Smoother(const LowpassVerb& verb) : verb_(verb), incoming_(verb.channels_.size()), x_(incoming_) {}
+    explicit Smoother(const LowpassVerb& verb)
+        : verb_(verb), channels_(verb.channels_), incoming_(channels_.size()), x_(incoming_) {}
 
     void begin(std::string_view /*label*/) override { y_.clear(); }
 
     void step(Record& record, Emitter& out) override {
       for (std::size_t c = 0; c < x_.size(); ++c) read(record, c);
       if (record.failed()) return lost(record, record.has(verb_.t_), out);
+      for (std::size_t c = 0; c < x_.size(); ++c) {
+        normalize(incoming_[c]);
+        const std::span<const double> travel = channels_[c].travel.until(record);
+        if (!y_.empty()) unwrap(record, x_[c], incoming_[c], travel);
+      }
       x_.swap(incoming_);
       if (y_.empty()) {
         y_ = x_;
         t_ = record.number(verb_.t_);
       }
       advance(x_, record);
-      if (verb_.zero_phase_) return held_.push_back({record, y_});
-      write(record, y_, out);
+      output_ = x_;
+      take_output(output_);
+      if (verb_.zero_phase_) return held_.push_back({record, output_});
+      write(record, output_, out);
     }
 
     // The last input holds while the record's time goes by.
@@ -100,7 +110,7 @@ class LowpassVerb final : public ScanVerb {
     void end(Emitter& out) override {
       std::for_each(held_.rbegin(), held_.rend(), [&](Held& held) {
         advance(held.y, held.record);
-        held.y = y_;
+        take_output(held.y);
       });
       for (Held& held : held_) write(held.record, held.y, out);
       held_.clear();
@@ -113,13 +123,15 @@ class LowpassVerb final : public ScanVerb {
       Samples y;
     };
 
+    // The entries of frames may come and go, as a motion-capture system's markers do.
     void read(Record& record, std::size_t c) {
-      const Signal& signal = verb_.channels_[c].signal;
+      const Signal& signal = channels_[c].signal;
       signal.read(record, incoming_[c]);
-      if (!y_.empty()) align(record, incoming_[c], x_[c], signal.name());
-      if (record.failed()) return;
-      normalize(incoming_[c]);
-      if (!y_.empty()) unwrap(record, x_[c], incoming_[c]);
+      if (!y_.empty() && !signal.is_framed()) align(record, incoming_[c], x_[c], signal.name());
+    }
+
+    void take_output(Samples& samples) const {
+      for (std::size_t c = 0; c < samples.size(); ++c) take_parts(y_[c], samples[c]);
     }
 
     // Moves the filter to the record's time, which may lie either way.
@@ -131,7 +143,7 @@ class LowpassVerb final : public ScanVerb {
 
     void write(Record& record, const Samples& y, Emitter& out) const {
       for (std::size_t c = 0; c < y.size(); ++c) {
-        const auto& [signal, field] = verb_.channels_[c];
+        const auto& [signal, field, travel] = channels_[c];
         if (signal.is_framed()) {
           write_framed(record.writer(field), record.json(signal.in()), y[c]);
         } else {
@@ -142,7 +154,9 @@ class LowpassVerb final : public ScanVerb {
     }
 
     const LowpassVerb& verb_;
+    std::vector<Channel> channels_;
     Samples incoming_, x_, y_;  // y_ is empty until the filter starts.
+    Samples output_;            // The parts of y_ that the record has.
     double t_ = 0;
     std::deque<Held> held_;
   };

@@ -1,6 +1,5 @@
 #include "blends.hpp"
 
-#include "fields/per_joint.hpp"
 #include "motion/interpolation.hpp"
 
 namespace rkit {
@@ -86,13 +85,10 @@ bool SignalBlends::Stretch::has_rates(std::size_t position) const {
   return is_whole(to_[position]) && is_whole(from_[position + 1]) && is_whole(to_[position + 1]);
 }
 
-// A wheel may turn over half a turn between records. Its speeds then tell how far it went.
 void SignalBlends::Stretch::wind_by_rates(const Record& record, std::size_t position, double span) {
-  positions_ = from_[position][0].numbers;
-  for (std::size_t j = 0; j < positions_.size(); ++j) {
-    positions_[j] += span * (from_[position + 1][0].numbers[j] + to_[position + 1][0].numbers[j]) / 2;
-  }
-  wind_towards(record.schema().joints(), positions_, to_[position][0].numbers);
+  travel_.until(0, from_[position + 1][0].numbers);
+  const std::span<const double> travel = travel_.until(span, to_[position + 1][0].numbers);
+  wind_towards(record.schema().joints(), from_[position][0].numbers, to_[position][0].numbers, travel);
 }
 
 void SignalBlends::Stretch::write_cubic(Record& record, std::size_t position, double span, double u) {

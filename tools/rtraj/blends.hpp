@@ -7,6 +7,7 @@
 
 #include "base/log.hpp"
 #include "fields/frames.hpp"
+#include "fields/per_joint.hpp"
 #include "fields/pose.hpp"
 #include "fields/signal.hpp"
 
@@ -66,6 +67,7 @@ class SignalBlends {
 
     const SignalBlends& blends_;
     std::vector<Sample> from_, as_read_, to_;  // to_ is as_read_, unwrapped.
+    ExpectedTravel travel_;
     Sample value_;
     std::vector<double> positions_, rates_;
   };
