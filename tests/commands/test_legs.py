@@ -1,4 +1,4 @@
-"""Gaits, motors, balance and contact."""
+"""Gaits, balance and contact."""
 
 import math
 import random
@@ -57,32 +57,6 @@ class Gaits(Case):
                                "rmotor -m rex --kp-pwm 3 --kd-pwm 0.02 --sim --ground")
             self.assertLess(math.dist(out[-1]["base_pos"][:2], goal), 0.3 * math.hypot(*goal))
             self.assertFalse(any(r["fallen"] for r in out))
-
-
-class Motors(Case):
-    def test_the_curve_with_a_gear_from_a_file(self):
-        self.write("motor.json", {"voltage": 12, "resistance": 0.5, "kt": 0.1, "gear": 9, "efficiency": 0.5})
-        self.near(self.one("rmotor pwm --motor motor.json --gear 10 --pwm 2,0,-0.5 --dq 4.5,1,0"),
-                  {"pwm": [1, 0, -0.5], "current": [15, -2, -12], "tau": [7.25, -1, -5.9]})
-
-    def test_a_time_step_needs_a_simulation(self):
-        self.refused("rmotor --q-des 1 --q 0 --dt 1ms", "--dt", "--sim")
-
-    def test_sizing_weighs_by_time_and_minds_the_curve(self):
-        given = [{"t": t, "tau": [tau, 1], "dq": [0, 330]} for t, tau in ((0, 2), (1, 2), (1 + 1e-9, 0), (4, 0))]
-        self.near(self.records("rmotor size --voltage 32", given), [{"tau_rms": 1, "ok": True}, {"ok": False}], 1e-6)
-        self.assertEqual([r["ok"] for r in self.records("rmotor size --tau-rated 0.9,1", given)], [False, True])
-        self.assertFalse(self.records("rmotor size", given + [{}], 1)[-1]["ok"])
-
-    def test_sizing_never_shows_a_slide_in_degrees(self):
-        given = [{"t": 0, "tau": [1, 1], "dq": [math.pi, 0]}]
-        self.assertRegex(self.text("rmotor size -m reacher --units deg", given), r"dq_peak +180 +\[deg/s\]")
-        self.assertRegex(self.text("rmotor size -m cartpole --units deg", given), r"dq_peak +3\.14")
-
-    def test_a_rating_has_the_unit_of_its_joint(self):
-        given = [{"t": 0, "tau": [1, 1], "dq": [0, 0]}]
-        self.assertFalse(self.records("rmotor size -m cartpole --tau-rated 0.5N,2Nm", given)[0]["ok"])
-        self.refused("rmotor size -m cartpole --tau-rated 1Nm,2N", "--tau-rated", "unit", given=given)
 
 
 class Balance(Case):

@@ -1,4 +1,5 @@
 // The verbs position and pwm, which differ only in where the duty comes from.
+#include "base/log.hpp"
 #include "control/motor_servo.hpp"
 #include "loop/control_verb.hpp"
 #include "motor_options.hpp"
@@ -14,7 +15,7 @@ constexpr Field kKdPwm =
 constexpr double kDefaultKpPwm = 1.2;
 
 struct DriverOptions : ControlOptions {
-  MotorOptions motor{*this};
+  MotorOptions motor{*this, MotorJob::drive};
 
   explicit DriverOptions(const Field& command) : ControlOptions({.command = &command, .needs_model = false}) {
     may_read(field::dq_true);
@@ -47,8 +48,8 @@ class Driver final : public ControlVerb {
         constants_(options.motor, schema.joints()),
         tau_(schema.writes(field::tau)),
         observed_(schema.writes(field::tau_observed)),
-        pwm_(schema.writes(field::pwm)),
-        current_(schema.writes(field::current)) {
+        pwm_(schema.writes(field::pwm)) {
+    if (constants_.electrical()) current_ = schema.writes(field::current);
     options.refuse({field::dq_des, field::ddq_des}, "has no effect on a motor");
     if (options.traits.has_set_points()) {
       kp_ = PerJoint(schema, kKpPwm);
@@ -59,6 +60,10 @@ class Driver final : public ControlVerb {
     }
     if (simulates()) {
       options.refuse({field::dq_true}, "cannot go with --sim, which knows the speed");
+      const auto lacks_armature = [](const Joint& joint) { return joint.armature == 0; };
+      if (constants_.has_rotor_inertia() && std::ranges::all_of(robot->joints, lacks_armature)) {
+        log::warn("--sim leaves out the rotor's inertia; give the model's joints an armature of inertia·gear²");
+      }
     } else {
       options.dt.refuse("needs --sim");
       warn_of_unused_dynamics(options);
@@ -99,7 +104,7 @@ class Driver final : public ControlVerb {
       write_each(verb_.tau_, [](const Motor::Output& motor) { return motor.demand.torque(); });
       write_each(verb_.observed_, std::mem_fn(&Motor::Output::observed));
       write_each(verb_.pwm_, std::mem_fn(&Motor::Output::pwm));
-      write_each(verb_.current_, std::mem_fn(&Motor::Output::current));
+      if (verb_.current_) write_each(verb_.current_, std::mem_fn(&Motor::Output::current));
     }
 
    private:
@@ -133,12 +138,17 @@ VerbInfo position_verb() {
 }
 
 VerbInfo pwm_verb() {
-  return {.name = "pwm",
-          .kind = Kind::causal,
-          .summary = "The torque of a motor at a given duty and speed",
-          .details = "Without --sim it is stateless, and needs no model.",
-          .examples = {{"Full duty at three speeds", "rmotor pwm --pwm 1,1,1 --dq 0,250,330 --only tau"}},
-          .binder = binder<PwmOptions, Driver>()};
+  return {
+      .name = "pwm",
+      .kind = Kind::causal,
+      .summary = "The torque of a motor at a given duty and speed",
+      .details =
+          "Without --sim it is stateless, and needs no model. With --motor-tau-peak and no --kt, the duty is "
+          "a share of that torque, and there is no current.",
+      .examples = {{"Full duty at three speeds", "rmotor pwm --pwm 1,1,1 --dq 0,250,330 --only tau"},
+                   {"A 12 V motor behind a gear, with a driver of 5 A",
+                    "rmotor pwm --kt 0.02 --resistance 1 --voltage 12 --current-max 5 --gear 30 --pwm 1,1 --dq 0,15"}},
+      .binder = binder<PwmOptions, Driver>()};
 }
 
 }  // namespace rkit
