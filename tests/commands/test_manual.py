@@ -73,6 +73,9 @@ def failures(steps):
             statuses = [int(word) for word in Path(f"{log}.status").read_text().split()]
             if set(statuses) - {0, BROKEN_PIPE}:
                 found.append(f"{step.command}\nexited with {statuses}:\n{output[-1000:]}")
+            shows_a_warning = any("warning:" in line for line in step.expected)
+            if "warning:" in output and not shows_a_warning:
+                found.append(f"{step.command}\nwarned:\n{output[:2000]}")
             found += [f"{step.command}\ndid not write\n{line}\nbut\n{output[:2000]}"
                       for line in step.expected if squeeze(line) not in squeeze(output)]
         return found
@@ -136,5 +139,6 @@ class Manual(Case):
 
         self.assertEqual(count("$ a=\\(aqx  y\\(aq\n$ yes \\e\n  $a |\n  head \\-n1\nx y"), 0)
         self.assertEqual(count("$ cat >f <<END\none\nEND\n$ cat f\none"), 0)
-        for wrong in ("$ echo one\ntwo", "$ false | yes | head \\-n1", "$ false\n$ true", "$ echo \\(aq"):
+        for wrong in ("$ echo one\ntwo", "$ echo warning: x",
+                      "$ false | yes | head \\-n1", "$ false\n$ true", "$ echo \\(aq"):
             self.assertEqual(count(wrong), 1, wrong)
