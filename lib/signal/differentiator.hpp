@@ -7,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "signal/derivative.hpp"
+#include "signal/outlier.hpp"
 
 namespace rkit {
 
@@ -39,6 +40,8 @@ class Differentiator {
   void add(long double t, std::span<const double> values);
   /// The window of the oldest unanswered sample. None if there is no such sample, or more of the window is to come.
   std::optional<Window> next_window(bool ended) const;
+  /// That sample among those held. It is valid as long as its window.
+  Neighbourhood neighbourhood() const { return {.times = times_, .values = values_, .at = next_}; }
   /// Finds that sample's derivatives, and moves on. Fails with Code::too_large if the window has too many samples.
   std::optional<Failure> answer(const Window& window);
   /// Ends a run whose samples have all been answered.

@@ -51,10 +51,27 @@ struct DiffOptions : ModelOptions {
   }
 };
 
+// A sample is suspect only if it is off by more than a coarse encoder's step, and no joint could have got there.
+std::vector<OutlierFinder::Limits> outlier_limits(const Model& model, bool of_speeds) {
+  constexpr double kTopAcceleration = 100, kLeastAngle = 0.01, kLeastLength = 0.002, kLeastSpeed = 0.1;
+  std::vector<OutlierFinder::Limits> limits;
+  limits.reserve(model.joints.size());
+  for (const Joint& joint : model.joints) {
+    if (of_speeds) {
+      limits.push_back({.least = kLeastSpeed, .slope = kTopAcceleration, .curvature = kUnlimited});
+    } else {
+      const double least = joint.slides ? kLeastLength : kLeastAngle;
+      limits.push_back({.least = least, .slope = joint.velocity, .curvature = kTopAcceleration});
+    }
+  }
+  return limits;
+}
+
 class Diff final : public ScanVerb {
  public:
-  Diff(const DiffOptions& options, const LoadedModel& /*robot*/, Schema& schema)
+  Diff(const DiffOptions& options, const LoadedModel& robot, Schema& schema)
       : ScanVerb(schema),
+        model_(robot ? &*robot : nullptr),
         from_dq_(*options.from == field::dq.name),
         settings_{.samples = options.window->records,
                   .seconds = options.window->seconds,
@@ -77,11 +94,14 @@ class Diff final : public ScanVerb {
   // Holds each record until its derivatives are known.
   class Window final : public Stepper {
    public:
-    explicit Window(const Diff& verb) : verb_(verb), differentiator_(verb.settings_), travel_(verb.travel_) {}
+    explicit Window(const Diff& verb) : verb_(verb), differentiator_(verb.settings_), travel_(verb.travel_) {
+      if (verb.model_ != nullptr) outliers_.emplace(outlier_limits(*verb.model_, verb.from_dq_));
+    }
 
     void begin(std::string_view /*label*/) override {
       values_.clear();
       unwrapper_.reset();
+      if (outliers_) outliers_->reset();
     }
 
     void step(Record& record, Emitter& out) override {
@@ -136,6 +156,7 @@ class Diff final : public ScanVerb {
         Record& record = *held_[oldest_];
         oldest_ = (oldest_ + 1) % held_.size();
         --waiting_;
+        if (outliers_) warn_of_outlier(record);
         if (auto why = differentiator_.answer(*window)) {
           record.fail(std::move(*why));
         } else if (verb_.from_dq_) {
@@ -149,9 +170,19 @@ class Diff final : public ScanVerb {
       }
     }
 
+    void warn_of_outlier(const Record& record) {
+      const std::optional<Outlier> outlier = outliers_->check(differentiator_.neighbourhood());
+      if (!outlier || !verb_.outlier_.first_time()) return;
+      log::warn(record.placed(
+          fmt::format("{} of {} is a lone outlier, {:.3g} off its neighbours, which spoils the derivatives near it; "
+                      "remove that record, and any like it",
+                      verb_.source_.field->name, verb_.model_->joints[outlier->channel].name, outlier->distance)));
+    }
+
+    // An outlier passes for noise, but a wider window is not its cure.
     void warn_of_noise() const {
       const std::optional<double> noise = differentiator_.swamping_noise();
-      if (!noise || !verb_.noisy_.first_time()) return;
+      if (!noise || verb_.outlier_.done() || !verb_.noisy_.first_time()) return;
       log::warn(fmt::format(
           "noise in {} swamps ddq, by about {:.2g}; try a wider --window and a lower --degree, such as 100ms and 2",
           verb_.source_.field->name, *noise));
@@ -160,18 +191,20 @@ class Diff final : public ScanVerb {
     const Diff& verb_;
     Differentiator differentiator_;
     ExpectedTravel travel_;
+    std::optional<OutlierFinder> outliers_;
     Unwrapper unwrapper_;
     std::vector<double> values_;
     std::vector<std::unique_ptr<Record>> held_;  // A ring, whose records keep their memory.
     std::size_t oldest_ = 0, waiting_ = 0;
   };
 
+  const Model* model_;
   bool from_dq_;
   Differentiator::Settings settings_;
   In source_, t_;
   Out dq_, ddq_;
   ExpectedTravel travel_;
-  log::Once noisy_;
+  log::Once noisy_, outlier_;
 };
 
 }  // namespace
@@ -183,8 +216,9 @@ VerbInfo diff_verb() {
       .summary = "Velocities and accelerations from timed positions",
       .details =
           "It fits a polynomial round each record, so t may be uneven and the end records are kept. A model is needed "
-          "only for joints given by name, and for a continuous joint whose angle wraps. A record whose window holds "
-          "over 10001 records fails.",
+          "only for joints given by name, and for a continuous joint whose angle wraps. Given one, it also warns of "
+          "the first lone outlier: a record far off its neighbours, where no joint could have gone and come back. A "
+          "record whose window holds over 10001 records fails.",
       .examples = {{"The derivatives of t²", R"(printf '{"t":%d,"q":[%d]}\n' 0 0 1 1 2 4 3 9 4 16 | rsmooth diff)"}},
       .binder = binder<DiffOptions, Diff>()};
 }
