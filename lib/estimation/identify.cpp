@@ -1,231 +1,204 @@
+// Chooses the equations to trust, fits them, and tests what the mass's standard deviation takes for granted.
 #include "estimation/identify.hpp"
 
+#include <algorithm>
 #include <cmath>
 
-#include "estimation/column_basis.hpp"
-#include "math/svd.hpp"
+#include "estimation/fit_errors.hpp"
+#include "estimation/payload_fit.hpp"
 
 namespace rkit {
 namespace {
 
-constexpr int kRows = Regression::kColumns;  // Each joint's share of the stacked triangles.
-constexpr double kRounding = 1e-9;           // Of the longest column.
-constexpr double kSignificant = 3;           // Standard deviations.
-// A speed or a lever with a smaller RMS, in SI units, is faint; so is an acceleration ten times that.
-constexpr double kFaint = 0.01;
+// In standard deviations. Many terms are tried, so one must stand far out to be believed.
+constexpr double kClearTerm = 4.5, kClearShift = 3.5, kLikelyShift = 2.8;
 
-struct Parameter {
-  std::string name;
-  Vector column;
-  double faint = 0;  // The length up to which its column may be mere jitter.
-  bool free = true, shown = true;
-  double value = 0;
-  Vector dual{};  // Valid while it is free.
-
-  // The length of the part of its column that no other free one has.
-  double excitation() const { return 1 / dual.norm(); }
-};
-
-// The nearest symmetric matrix with no negative eigenvalue (Higham 1988).
-Mat3 positive_part(const Mat3& matrix) {
-  const auto& [x, y, z] = matrix;
-  Svd svd;
-  svd.compute(std::array{x.x, x.y, x.z, y.x, y.y, y.z, z.x, z.y, z.z}, 3);
-  Mat3 sum = matrix;
-  for (int k = 0; k < 3; ++k) sum = sum + svd.sigma()[k] * outer(to_vec3(svd.right(k)), to_vec3(svd.right(k)));
-  return 0.5 * sum;
+std::vector<Equations> wholes(const std::vector<JointSeries>& series) {
+  std::vector<Equations> equations;
+  equations.reserve(series.size());
+  for (const JointSeries& joint : series) equations.push_back(joint.whole());
+  return equations;
 }
 
-class Fit {
- public:
-  Fit(const Model& model, const Regression& regression)
-      : joints_(model.size()), samples_(regression.samples()), regression_(regression) {
-    const double faint = kFaint * std::sqrt(samples_);
-    static constexpr std::array kNames{"mass", "com_x", "com_y", "com_z", "inertia"};
-    for (int k = 0; k < kPayloadParameters; ++k)
-      parameters_.push_back({kNames[std::min(k, kInertias)], column(k), k == kMass ? faint : 10 * faint});
-    for (int j = 0; j < joints_; ++j)
-      parameters_.push_back({"damping." + model.joints[j].name, column(Regression::kDamping, j), faint});
-    for (int j = 0; j < joints_; ++j) {
-      const bool still = damping(j).column.norm() < faint;
-      parameters_.push_back(
-          {"friction." + model.joints[j].name, column(Regression::kFriction, j), still ? kUnlimited : faint});
-    }
-    for (Parameter& parameter : parameters_) preferred_.push_back(&parameter);
-    // One pose needs only two moments. The two that gravity pulls on most give the nearest centre.
-    std::stable_sort(preferred_.begin() + kMoments, preferred_.begin() + kInertias,
-                     [](const Parameter* a, const Parameter* b) { return a->column.norm() > b->column.norm(); });
-    torques_ = column(Regression::kTorque);
-    for (const Parameter& parameter : parameters_) least_ = std::max(least_, kRounding * parameter.column.norm());
+// A fit to averaged equations, with a mass_std that allows for drift.
+struct AveragedFit {
+  std::vector<JointSeries> series;
+  bool uses_rests;
+  PayloadFit unbounded, settled;
+  Identified result;
+
+  AveragedFit(const Model& model, const Regression& regression, std::vector<JointSeries> chosen, bool with_rests)
+      : series(std::move(chosen)),
+        uses_rests(with_rests),
+        unbounded(model, wholes(series), regression.samples(), regression.extras()),
+        settled(unbounded),
+        result(settled.settle()) {
+    // A mass near zero loses its centre, which must not make it look better known.
+    const PayloadFit& fit = settled.parameters()[kMass].free ? settled : unbounded;
+    result.mass_std = std::max(result.mass_std, FitErrors(fit, series).deviation(fit.influence(kMass)));
   }
-
-  Identified run() {
-    Identified result;
-    solve();
-    for (const Parameter& parameter : parameters_) {
-      if (!parameter.free) hide_those_like(parameter, 100 * least_);
-    }
-    drop_faint();
-    weigh(result);
-    keep_positive();
-    result.payload = settle_payload();
-    for (int j = 0; j < joints_; ++j) {
-      result.damping.push_back(damping(j).value);
-      result.friction.push_back(friction(j).value);
-    }
-    result.rms = residual().norm() / std::sqrt(samples_ * joints_);
-    std::vector<std::string>& names = result.unidentifiable;
-    for (const Parameter& parameter : parameters_) {
-      if (!parameter.shown && (names.empty() || names.back() != parameter.name)) names.push_back(parameter.name);
-    }
-    return result;
-  }
-
- private:
-  // One column of all the joints' triangles, or of one joint's.
-  Vector column(int index, int only = -1) const {
-    Vector stacked = Vector::Zero(static_cast<long>(joints_) * kRows);
-    for (int i = 0; i < stacked.size(); ++i) {
-      if (only < 0 || i / kRows == only) stacked[i] = regression_.triangles()[i / kRows][i % kRows][index];
-    }
-    return stacked;
-  }
-
-  Parameter& damping(int joint) { return parameters_[kPayloadParameters + joint]; }
-  Parameter& friction(int joint) { return parameters_[kPayloadParameters + joints_ + joint]; }
-
-  Vector residual() const {
-    Vector rest = torques_;
-    for (const Parameter& parameter : parameters_) rest -= parameter.value * parameter.column;
-    return rest;
-  }
-
-  // Fits the free parameters, after fixing at zero any that those before it can stand for.
-  void solve() {
-    ColumnBasis basis;
-    for (Parameter* parameter : preferred_) {
-      if (parameter->free && !basis.add(parameter->column, least_)) parameter->free = parameter->shown = false;
-      parameter->value = 0;
-    }
-    std::size_t taken = 0;
-    for (Parameter* parameter : preferred_) {
-      if (parameter->free) parameter->dual = basis.dual(taken++);
-    }
-    spare_ = samples_ * joints_ - static_cast<double>(taken);
-    refine();
-    refine();
-  }
-
-  void refine() {
-    const Vector rest = residual();
-    for (Parameter& parameter : parameters_) parameter.value += parameter.free ? parameter.dual.dot(rest) : 0;
-  }
-
-  // Each joint has its own noise, since a shoulder's is far above a wrist's.
-  double deviation(const Parameter& parameter) const {
-    const Vector rest = residual();
-    double variance = 0;
-    for (long j = 0; j < joints_; ++j)
-      variance += rest.segment(j * kRows, kRows).squaredNorm() * parameter.dual.segment(j * kRows, kRows).squaredNorm();
-    return std::sqrt(variance * joints_ / std::max(spare_, 1.0));
-  }
-
-  // The size up to which noise or rounding could explain a value.
-  double doubt(const Parameter& parameter) const {
-    return kSignificant * deviation(parameter) + kRounding * (least_ + torques_.norm()) / parameter.excitation();
-  }
-
-  // A free parameter that has taken over the work of a dropped one is not known either.
-  void hide_those_like(const Parameter& dropped, double least) {
-    for (Parameter& other : parameters_) {
-      if (other.free && std::abs(other.dual.dot(dropped.column)) * other.excitation() > least) other.shown = false;
-    }
-  }
-
-  // Dividing noise by a faint excitation would give wild values.
-  void drop_faint() {
-    for (std::size_t k = preferred_.size(); k-- > 0;) {
-      Parameter* last = preferred_[k];
-      if (!last->free || last->excitation() > last->faint || std::abs(last->value) > doubt(*last)) continue;
-      last->free = last->shown = false;
-      solve();
-      hide_those_like(*last, last->faint);
-    }
-  }
-
-  // A payload that cannot be told from none has no centre and no inertia.
-  void weigh(Identified& result) {
-    const Parameter& mass = parameters_[kMass];
-    result.mass_std = mass.shown && spare_ > 0 ? deviation(mass) : kUnlimited;
-    if (mass.free && mass.value > doubt(mass)) return;
-    if (mass.shown && mass.value < -std::max(doubt(mass), 1e-9)) result.missing_mass = -mass.value;
-    for (int k = kMoments; k < kPayloadParameters; ++k) parameters_[k].free = parameters_[k].shown = false;
-    solve();
-  }
-
-  // Fixes at zero, worst first, each mass or friction that comes out negative.
-  void keep_positive() {
-    for (;;) {
-      Parameter* worst = nullptr;
-      const auto score = [](const Parameter* p) { return p == nullptr ? 0 : p->value * p->excitation(); };
-      for (int k = 0; k < std::ssize(parameters_); ++k) {
-        const bool has_sign = k == kMass || k >= kPayloadParameters;
-        if (has_sign && parameters_[k].free && score(&parameters_[k]) < score(worst)) worst = &parameters_[k];
-      }
-      if (worst == nullptr) return;
-      worst->free = false;
-      if (worst == &parameters_[kMass]) {  // Without a mass there is no payload.
-        for (int k = 0; k < kPayloadParameters; ++k) parameters_[k].free = false;
-      }
-      solve();
-    }
-  }
-
-  MassProperties payload() const {
-    std::array<double, kPayloadParameters> values{};
-    for (int k = 0; k < kPayloadParameters; ++k) values[k] = parameters_[k].value;
-    const Inertia<double> I = inertia_from(values);
-    if (I.mass <= 0) return {};
-    const Vec3 com = (1 / I.mass) * I.moment;
-    return {I.mass, com, I.rotational - MassProperties{I.mass, com}.about_origin().rotational};
-  }
-
-  // The inertia that the motion did not show is taken as a point mass's, and the rest is made positive unless that
-  // spoils the fit.
-  MassProperties settle_payload() {
-    const MassProperties first = payload();
-    const auto point = parameters_of(MassProperties{first.mass, first.com}.about_origin());
-    for (int k = kInertias; k < kPayloadParameters; ++k) {
-      if (!parameters_[k].free) parameters_[k].value = point[k];
-    }
-    refine();
-    for (int j = 0; j < joints_; ++j) {
-      damping(j).value = std::max(damping(j).value, 0.0);
-      friction(j).value = std::max(friction(j).value, 0.0);
-    }
-    const MassProperties fitted = payload();
-    const double allowed = 2 * residual().norm() + kRounding * torques_.norm();
-    const auto adopt = [&](const MassProperties& body) {
-      const auto values = parameters_of(body.about_origin());
-      for (int k = 0; k < kPayloadParameters; ++k) parameters_[k].value = values[k];
-      return body;
-    };
-    const MassProperties physical = adopt({fitted.mass, fitted.com, positive_part(fitted.inertia)});
-    return residual().norm() <= allowed ? physical : adopt(fitted);
-  }
-
-  int joints_;
-  double samples_;
-  const Regression& regression_;
-  std::vector<Parameter> parameters_;  // The payload's, each joint's damping, then each joint's friction.
-  std::vector<Parameter*> preferred_;
-  Vector torques_;
-  double least_ = 1e-12;  // The shortest column that is more than rounding.
-  double spare_ = 0;      // Equations less unknowns.
 };
+
+// Static friction holds an unknown torque, so a joint at rest counts only if it hardly ever moves, and then only if the
+// moving ones cannot weigh the payload.
+AveragedFit fit_averages(const Model& model, const Regression& regression) {
+  constexpr double kFewestMoving = 5, kUsefulShare = 0.05, kMuchWorse = 5;
+  const AveragedLog& log = regression.averaged();
+  std::vector<JointSeries> moving, mixed;
+  moving.reserve(model.size());
+  mixed.reserve(model.size());
+  bool any_rests = false;
+  for (int j = 0; j < model.size(); ++j) {
+    const bool rests = log.moving(j).whole().count < std::min(kFewestMoving, log.resting(j).whole().count);
+    moving.push_back(log.moving(j));
+    mixed.push_back(rests ? log.resting(j) : log.moving(j));
+    any_rests |= rests;
+  }
+  AveragedFit in_motion(model, regression, std::move(moving), false);
+  const Identified& found = in_motion.result;
+  if (!any_rests || found.mass_std < kUsefulShare * found.payload.mass) return in_motion;
+  AveragedFit at_rest(model, regression, std::move(mixed), true);
+  if (found.mass_std < kMuchWorse * at_rest.result.mass_std) return in_motion;
+  return at_rest;
+}
+
+// What comes of fitting more terms than were asked for.
+struct Trial {
+  ExtraTerms tried;
+  ExtraTerms clear{};   // Those of them that some joint clearly has.
+  double shift_kg = 0;  // How far the mass moves.
+  double shift = 0;     // The same, in its own standard deviations.
+  double mass_std = 0;  // One that covers the shifted mass.
+  double squares = 0;   // Of the errors that are left.
+
+  bool is_clear() const { return clear.any() || shift > kClearShift; }
+};
+
+// Hausman's (1978) test: if the terms are absent, fitting them moves the mass by no more than noise does.
+Trial try_terms(const Model& model, const Regression& regression, const AveragedFit& base, const ExtraTerms& terms) {
+  const PayloadFit wider(model, base.unbounded.equations(), regression.samples(), regression.extras() | terms);
+  const FitErrors errors(wider, base.series);
+  Trial trial{.tried = terms};
+  for (std::size_t k = 0; k < wider.parameters().size(); ++k) {
+    const PayloadFit::Parameter& parameter = wider.parameters()[k];
+    const ExtraTerms kind{.armature = terms.armature && parameter.index == Equations::kArmature,
+                          .offset = terms.offset && parameter.index == Equations::kOffset,
+                          .gain = terms.gain && parameter.index == Equations::kGain};
+    if (kind.any() && std::abs(parameter.value) > kClearTerm * errors.deviation(wider.influence(k)))
+      trial.clear = trial.clear | kind;
+  }
+  const PayloadFit::Weights influence = wider.influence(kMass), before = base.unbounded.influence(kMass),
+                            left = wider.errors();
+  PayloadFit::Weights change = influence;
+  for (int j = 0; j < model.size(); ++j) {
+    for (int i = 0; i < Equations::kColumns; ++i) change[j][i] -= before[j][i];
+    trial.squares += wider.equations()[j].square(left[j]);
+  }
+  const double mass = wider.parameters()[kMass].value, deviation = errors.deviation(influence);
+  trial.shift_kg = std::abs(mass - base.unbounded.parameters()[kMass].value);
+  if (trial.shift_kg > 1e-3 * deviation)
+    trial.shift = trial.shift_kg / errors.deviation(change);  // A smaller one may be rounding.
+  trial.mass_std = std::hypot(deviation, mass - base.result.payload.mass);
+  return trial;
+}
+
+// The trial that explains the errors best, of those that found something.
+std::optional<Trial> find_missing_terms(const Model& model, const Regression& regression, const AveragedFit& base) {
+  constexpr double kMuchBetter = 0.8;
+  const ExtraTerms& fitted = regression.extras();
+  const ExtraTerms armature{.armature = !fitted.armature}, offset{.offset = !fitted.offset}, gain{.gain = true};
+  std::optional<Trial> best;
+  for (const ExtraTerms& terms : {gain, offset, armature, armature | offset | gain}) {
+    if (!terms.any()) continue;
+    const Trial trial = try_terms(model, regression, base, terms);
+    if (!trial.is_clear() && trial.shift < kLikelyShift) continue;
+    const bool is_clearer = best && trial.is_clear() && !best->is_clear();
+    if (!best || is_clearer || trial.squares < kMuchBetter * best->squares) best = trial;
+  }
+  return best;
+}
+
+// Whether the joints that moved have Coulomb friction, so that those at rest must have some too.
+bool shows_friction(const AveragedFit& fit) {
+  const FitErrors errors(fit.settled, fit.series);
+  for (std::size_t k = 0; k < fit.settled.parameters().size(); ++k) {
+    const PayloadFit::Parameter& parameter = fit.settled.parameters()[k];
+    const bool is_friction = parameter.index == Equations::kFriction && parameter.free;
+    if (is_friction && parameter.value > kClearTerm * errors.deviation(fit.settled.influence(k))) return true;
+  }
+  return false;
+}
+
+// Widens mass_std by each fault that is found. The size of a fault is only a guess, so one that matters is named too.
+void find_doubts(const Model& model, const Regression& regression, AveragedFit& fit) {
+  constexpr double kShareOfPayload = 0.005, kShareOfRobot = 1e-4;
+  Identified& result = fit.result;
+  const double matters = kShareOfPayload * result.payload.mass + kShareOfRobot * model.mass();
+  const FitErrors errors(fit.unbounded, fit.series);
+  const PayloadFit::Weights influence = fit.unbounded.influence(kMass);
+  const double noise = errors.noise_bias(influence), systematic = errors.systematic(influence);
+  const std::optional<Trial> trial = find_missing_terms(model, regression, fit);
+  const bool lacks_terms = trial && trial->is_clear() && trial->mass_std > matters;
+  const bool terms_move_mass = lacks_terms && trial->shift > kLikelyShift && trial->shift_kg > matters;
+
+  // Noise in the accelerations also passes for a missing term.
+  if (noise > matters && (noise > result.mass_std || lacks_terms)) {
+    result.doubt = MassDoubt::noisy_accelerations;
+  } else if (fit.uses_rests && (lacks_terms || systematic > matters || shows_friction(fit))) {
+    result.doubt = MassDoubt::static_friction;
+  } else if (terms_move_mass) {
+    result.doubt = MassDoubt::missing_terms;
+    result.missing = trial->clear.any() ? trial->clear : trial->tried;
+  } else if (systematic > matters) {
+    result.doubt = MassDoubt::slow_errors;
+  }
+  result.mass_std = std::max({std::hypot(result.mass_std, noise), systematic, trial ? trial->mass_std : 0});
+}
+
+// Whether pauses, drift and noise in the motion made no difference to the fit of every sample.
+bool confirms(const AveragedFit& careful, const PayloadFit& plain, const Identified& plain_result) {
+  constexpr double kMostShift = 2.5;
+  const Identified& result = careful.result;
+  if (result.doubt != MassDoubt::none) return false;
+  // The plain fit's three deviations must hold two of the careful one's.
+  const double reach = std::abs(result.payload.mass - plain_result.payload.mass) + 2 * result.mass_std;
+  if (reach > 3 * plain_result.mass_std) return false;
+  const FitErrors errors(careful.unbounded, careful.series);
+  for (std::size_t k = 0; k < plain.parameters().size(); ++k) {
+    const PayloadFit::Parameter& parameter = careful.settled.parameters()[k];
+    if (parameter.joint < 0 || !parameter.shown) continue;
+    const double shift = std::abs(parameter.value - plain.parameters()[k].value);
+    if (shift > kMostShift * errors.deviation(careful.unbounded.influence(k))) return false;
+  }
+  return true;
+}
+
+double rms_over_samples(const Regression& regression, const PayloadFit& fit) {
+  const PayloadFit::Weights errors = fit.errors();
+  double squares = 0;
+  for (std::size_t j = 0; j < errors.size(); ++j) squares += regression.equations()[j].square(errors[j]);
+  return std::sqrt(squares / (regression.samples() * static_cast<double>(errors.size())));
+}
 
 }  // namespace
 
-Identified identify(const Model& model, const Regression& regression) { return Fit(model, regression).run(); }
+// The fit of every sample wastes none, so it stands unless the more careful one contradicts it.
+Identified identify(const Model& model, const Regression& regression) {
+  PayloadFit plain(model, regression.equations(), regression.samples(), regression.extras());
+  const bool is_exact = plain.is_exact();
+  Identified result = plain.settle();
+  if (is_exact) return result;
+
+  AveragedFit careful = fit_averages(model, regression);
+  if (std::isfinite(careful.result.mass_std)) {
+    find_doubts(model, regression, careful);
+  } else if (std::isfinite(result.mass_std)) {
+    result.doubt = MassDoubt::little_motion;
+    return result;
+  }
+  if (confirms(careful, plain, result)) return result;
+  careful.result.rms = rms_over_samples(regression, careful.settled);
+  return careful.result;
+}
 
 }  // namespace rkit

@@ -12,20 +12,6 @@ Model without_mass(Model model) {
   return model;
 }
 
-// Givens rotations fold the row into the triangle.
-void absorb(Regression::Triangle& R, Regression::Row& row) {
-  for (int k = 0; k < Regression::kColumns; ++k) {
-    const double length = std::sqrt(R[k][k] * R[k][k] + row[k] * row[k]);
-    if (row[k] == 0 || length < 1e-100) continue;
-    const double c = R[k][k] / length, s = row[k] / length;
-    for (int i = k; i < Regression::kColumns; ++i) {
-      const double upper = R[k][i];
-      R[k][i] = c * upper + s * row[i];
-      row[i] = c * row[i] - s * upper;
-    }
-  }
-}
-
 }  // namespace
 
 Inertia<double> inertia_from(std::span<const double> parameters) {
@@ -40,10 +26,11 @@ std::array<double, kPayloadParameters> parameters_of(const Inertia<double>& iner
   return {mass, h.x, h.y, h.z, I.x.x, I.y.y, I.z.z, I.x.y, I.x.z, I.y.z};
 }
 
-Regression::Regression(const Model& model, const Frame& frame, bool friction)
+Regression::Regression(const Model& model, const Frame& frame, bool friction, const ExtraTerms& extras)
     : model_(model),
       frame_(frame),
       friction_(friction),
+      extras_(extras),
       massless_(without_mass(model)),
       laden_(model),
       unladen_(model),
@@ -52,11 +39,13 @@ Regression::Regression(const Model& model, const Frame& frame, bool friction)
       probe_dynamics_(massless_),
       tau_(model.size()),
       rows_(model.size()),
-      triangles_(model.size()) {
+      equations_(model.size()),
+      averaged_(model.size()) {
   unladen_.carry(frame.body, {});
 }
 
-bool Regression::add(const State<double>& state, std::span<const double> ddq, std::span<const double> tau) {
+bool Regression::add(const State<double>& state, std::span<const double> ddq, std::span<const double> tau,
+                     std::optional<double> t) {
   const int n = model_.size();
   // A column is the torque that a unit of one parameter needs, on a robot that weighs nothing itself.
   for (int k = 0; k < kPayloadParameters; ++k) {
@@ -68,17 +57,21 @@ bool Regression::add(const State<double>& state, std::span<const double> ddq, st
   }
   dynamics_(unladen_, state, ddq.data(), tau_.data());
   for (int j = 0; j < n; ++j) {
-    rows_[j][kDamping] = state.v[j];
-    rows_[j][kFriction] = state.v[j] == 0 ? 0 : std::copysign(1.0, state.v[j]);
-    rows_[j][kTorque] = tau[j] - tau_[j];
+    rows_[j][Equations::kDamping] = state.v[j];
+    rows_[j][Equations::kFriction] = state.v[j] == 0 ? 0 : std::copysign(1.0, state.v[j]);
+    rows_[j][Equations::kTorque] = tau[j] - tau_[j];
+    rows_[j][Equations::kArmature] = ddq[j];
+    rows_[j][Equations::kOffset] = 1;
+    rows_[j][Equations::kGain] = tau_[j];
     if (!std::ranges::all_of(rows_[j], [](double value) { return std::abs(value) < 1e50; })) return false;
   }
   dynamics_(laden_, state, ddq.data(), tau_.data());
   for (int j = 0; j < n; ++j) {
     const double error = tau[j] - tau_[j] - (friction_ ? friction_torque(model_.joints[j], state.v[j]) : 0);
     squares_before_ += error * error;
-    absorb(triangles_[j], rows_[j]);
+    equations_[j].add(rows_[j], extras_.columns());
   }
+  averaged_.add(rows_, t);
   ++samples_;
   return true;
 }

@@ -50,7 +50,7 @@ JsonValue payload_json(const Model& model, const FittedLoads& fit) {
   return payload;
 }
 
-// A leader's fitted friction includes that of the joints that mimic it, so theirs is set to 0.
+// A leader's fitted friction or armature includes that of the joints that mimic it, so theirs is set to 0.
 JsonValue per_joint_json(const Description& description, const Model& model, std::span<const double> values) {
   JsonValue object = JsonValue::object();
   for (int j = 0; j < model.size(); ++j) object.add(model.joints[j].name, JsonValue::of_number(values[j]));
@@ -81,7 +81,7 @@ bool FittedLoads::is_finite() const {
   for (const Vec3& v : {payload.com, payload.inertia.x, payload.inertia.y, payload.inertia.z}) {
     if (!all_finite(to_array(v))) return false;
   }
-  return std::isfinite(payload.mass) && all_finite(damping) && all_finite(friction);
+  return std::isfinite(payload.mass) && all_finite(damping) && all_finite(friction) && all_finite(armature);
 }
 
 std::string fitted_model_text(const std::string& source, const Description& description, const Model& model,
@@ -93,6 +93,7 @@ std::string fitted_model_text(const std::string& source, const Description& desc
   root.add("payload", payload_json(model, fit));
   root.add("damping", per_joint_json(description, model, fit.damping));
   root.add("friction", per_joint_json(description, model, fit.friction));
+  if (!fit.armature.empty()) root.add("armature", per_joint_json(description, model, fit.armature));
   return print_json_file(root);
 }
 

@@ -17,6 +17,7 @@ struct FittedLoads {
   Frame tool;                                 ///< One of the model's frames, with any --tool offset.
   MassProperties payload;                     ///< In `tool`.
   std::span<const double> damping, friction;  ///< Per joint.
+  std::span<const double> armature;           ///< Per joint, or empty to keep the model's.
 
   bool is_finite() const;
 };
