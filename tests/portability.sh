@@ -4,7 +4,7 @@
 #   tests/portability.sh [clang] [newest] [aarch64]    # default: all
 #
 #   clang    with clang, and its warnings as errors
-#   newest   with conda-forge's newest fmt, spdlog, CLI11 and Catch2; needs micromamba
+#   newest   with conda-forge's newest fmt, spdlog, CLI11, Catch2 and gnuplot, and the plots' tests; needs micromamba
 #   aarch64  with Debian's cross compiler and arm64 libraries, run under qemu
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -32,6 +32,10 @@ with_newest() {
     'fmt>=12' 'spdlog>=1.17' 'cli11>=2.5' 'catch2>=3'
   build newest -DCMAKE_PREFIX_PATH="$cache/newest"
   run_tests newest 'unit|test_golden|test_options'
+
+  # gnuplot has a prefix of its own, so that the build finds none of the many libraries that come with it.
+  micromamba create --yes --quiet --prefix "$cache/gnuplot" --override-channels --channel conda-forge 'gnuplot>=6'
+  PATH=$cache/gnuplot/bin:$PATH run_tests newest test_rplot
 }
 
 # Unpacks arm64 packages into a folder, with package lists of its own, so that the system's stay as they are.

@@ -141,7 +141,7 @@ class Series(PlotCase):
 
     def test_names_stay_text(self):
         for name in ("`touch made`", "a'\"; system('touch made'); \"", "@x $y {/Bold z}_1^2", "%s%n 50%", "a,b\\n\\",
-                     "<b>&amp;&#x41;]]>", "τ 1 #2"):
+                     "<b>&amp;&#x41;]]>", "τ 1 #2", "\\U+221E \\\\U+0041 \\101 07"):
             self.write("name", name)
             self.assertIn(name, self.picture('rplot "$(cat name)"', [{name: 1}, {name: 2}]).texts)
             self.assertIn(name, self.text('rplot "$(cat name)"', [{name: 1}, {name: 2}]))
@@ -200,6 +200,20 @@ class Space(PlotCase):
         for word in ("unreachable", "y (m)", "z (m)", "ik.travel"):
             self.assertIn(word, self.text("rplot map --color ik.travel", given, status=1))
         self.refused("rplot map --color pos", "several", given=given)
+
+    def test_failed_points_cover_good_ones(self):
+        good = [{"pos": [x, y, 0], "v": x} for x in range(3) for y in range(3)]
+        given = good[:4] + [{"pos": [1, 1, -0.1], "error": FAILED | {"code": "limits"}}] + good[4:]
+        for options in ("", "--color v"):
+            drawing = self.text(f"rplot map {options}", given, status=1).split("y (m)")[1].split("x (m)")[0]
+            self.assertEqual(drawing.count("x"), 1)
+            self.picture(f"rplot map {options}", given, status=1)
+            self.assertEqual(re.findall(r"#gpPt(\d+)", (self.folder / "p.svg").read_text())[-1], "1")
+
+    def test_gnuplot_has_no_complaints(self):
+        for name in ("p.txt", "p.svg", "p.png", "p.gif"):
+            self.text(f"rplot tau --verbose -o {name}", WAVE)
+            self.assertNotIn("gnuplot", self.stderr)
 
     def test_a_thinned_map_keeps_its_peak(self):
         given = "".join(f'{{"pos":[{k % 400},{k // 400}],"v":{100 if k == 70123 else k % 7}}}\n' for k in range(160000))

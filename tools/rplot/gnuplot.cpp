@@ -119,9 +119,8 @@ std::string quote(std::string_view text, Medium medium) {
   std::string quoted = "\"";
   const auto put = [&](std::string_view part) {
     for (const char c : part) {
-      // gnuplot reads four digits after a leading zero.
-      quoted +=
-          is_letter(c) || is_digit(c) ? std::string(1, c) : fmt::format("\\0{:03o}", static_cast<unsigned char>(c));
+      // Digits are escaped too: after a leading zero gnuplot 5 would read a fourth, and gnuplot 6 would not.
+      quoted += is_letter(c) ? std::string(1, c) : fmt::format("\\{:03o}", static_cast<unsigned char>(c));
     }
   };
   for (std::size_t i = 0; i < shown.size(); ++i) {
@@ -132,8 +131,19 @@ std::string quote(std::string_view text, Medium medium) {
     } else {
       put(medium == Medium::svg && rest.starts_with("]]>") ? "&#x5d;" : rest.substr(0, 1));
     }
+    // gnuplot 6 takes "\U+" for the start of a code point even now, so it gets this backslash as one. Its PNG writer
+    // would read the result again, so there an unseen word joiner follows the backslash.
+    if (rest.starts_with("\\U+")) {
+      quoted += fmt::format(R"(".(GPVAL_VERSION >= 6 ? "{}" : "").")", medium == Medium::png ? "\u2060" : "U+005C");
+    }
   }
   return quoted + '"';
+}
+
+std::string add_datablock(std::string& script, std::size_t number, std::string_view rows) {
+  std::string name = fmt::format("$data{}", number);
+  script += fmt::format("{} << end\n{}end\n", name, rows);
+  return name;
 }
 
 }  // namespace rkit

@@ -15,7 +15,9 @@ std::string run_gnuplot(const std::string& program, std::string_view script);
 
 /// The text with its control characters, and bytes that are not UTF-8, written as escapes.
 std::string visible(std::string_view text);
-/// A gnuplot string that shows `text` as it is. It has only letters, digits and octal escapes, so none of it can run.
+/// A gnuplot string that shows `text` as it is. All but its letters become escapes, so none of it can run.
 std::string quote(std::string_view text, Medium medium);
+/// Defines the rows as a datablock in `script`, and returns its name. gnuplot 6 allows no inline data in a multiplot.
+std::string add_datablock(std::string& script, std::size_t number, std::string_view rows);
 
 }  // namespace rkit

@@ -47,17 +47,20 @@ class MapPlotVerb final : public PlotVerb {
 
   Film draw() override {
     std::vector<Trace> traces;
-    for (auto& [code, cloud] : failed_) {
-      const int pen = code == "unreachable" ? 0 : 1;
-      constexpr std::string_view kGlyphs = "x?!%&";
-      traces.push_back({code, Style::cross, pen, cloud.finish(), 0, pen == 0 ? '.' : kGlyphs[traces.size() % 5]});
-    }
     Trace plain{colour_.empty() ? "good" : "no value", Style::dot, colour_.empty() ? 0 : 10, plain_.finish(), 0, '*'};
     Trace coloured{"", Style::coloured, 0, coloured_.finish()};
     const bool has_colour = !coloured.points.empty();
     if (!colour_.empty() && !has_colour && !plain.points.empty()) refuse_missing(colour_);
     if (!plain.points.empty()) traces.push_back(std::move(plain));
     if (has_colour) traces.push_back(std::move(coloured));
+    // Failures come last, so that nothing covers them.
+    std::size_t kind = 0;
+    for (auto& [code, cloud] : failed_) {
+      const int pen = code == "unreachable" ? 0 : 1;
+      constexpr std::string_view kGlyphs = "x?!%&";
+      traces.push_back({code, Style::cross, pen, cloud.finish(), 0, pen == 0 ? '.' : kGlyphs[kind % kGlyphs.size()]});
+      ++kind;
+    }
     if (traces.empty()) fatal("there is nothing to draw: no record has a good \"pos\"");
 
     Box box;
@@ -99,7 +102,7 @@ VerbInfo map_verb() {
       .details =
           "Failed records are marked by their code, so a grid of targets that went through rik is a map of the arm's "
           "reach; the exit status is then 1, as in any tool. The plane is that of the two axes along which the points "
-          "spread most. Where points overlap, good ones cover failed ones, and high values low ones.",
+          "spread most. Where points overlap, failed ones cover good ones, and high values low ones.",
       .examples =
           {{"Where is a two-link arm most agile?",
             "rtraj random -m planar:1,0.6 -n 5000 | rfk -m planar:1,0.6 | rjac analyze -m planar:1,0.6 | rplot map "

@@ -177,18 +177,12 @@ class PictureScript {
       return view.solid ? fmt::format("{} {:.5f}", flat, box[2].share(at[2])) : flat;
     };
     std::vector<std::string> plots;
-    std::string data;
     for (const Trace& trace : panel.traces) {
       const std::vector<Point>& points = trace.points;
       if (points.empty()) continue;
       const bool joined = trace.style < Style::bar, coloured = trace.style == Style::coloured;
       const std::string colour = coloured ? "palette" : fmt::format("rgb '{}'", pen_colour(trace));
-      plots.push_back(fmt::format("'-' {} with {} linecolor {} title {}",
-                                  trace.style == Style::bar ? "using 1:2:1:3:($2-$4):($2+$4)"
-                                  : coloured                ? "using 1:2:3"
-                                                            : "",
-                                  style_of(trace, dot_size(panel, frame)), colour, text(trace.name)));
-      std::string lone;
+      std::string data, lone;
       for (std::size_t i = 0; i < points.size(); ++i) {
         if (joined && i > 0 && points[i].run != points[i - 1].run) data += "\n\n";
         data += place(points[i].at);
@@ -198,12 +192,22 @@ class PictureScript {
         data += '\n';
         if (joined && stands_alone(points, i)) lone += place(points[i].at) + '\n';
       }
-      data += "e\n";
+      const std::string block = add_datablock(script, plots.size(), data);
+      if (trace.style == Style::cross) {
+        // A cross alone would hardly show on a dot, so a blank square goes under it.
+        plots.push_back(fmt::format("{} with points pointtype 5 pointsize {:.2f} linecolor rgb '#ffffff' notitle",
+                                    block, 1.1 * dot_size(panel, frame)));
+      }
+      plots.push_back(fmt::format("{} {} with {} linecolor {} title {}", block,
+                                  trace.style == Style::bar ? "using 1:2:1:3:($2-$4):($2+$4)"
+                                  : coloured                ? "using 1:2:3"
+                                                            : "",
+                                  style_of(trace, dot_size(panel, frame)), colour, text(trace.name)));
       if (lone.empty()) continue;
-      plots.push_back(fmt::format("'-' with points pointtype 7 pointsize 0.5 linecolor {} notitle", colour));
-      data += lone + "e\n";
+      plots.push_back(fmt::format("{} with points pointtype 7 pointsize 0.5 linecolor {} notitle",
+                                  add_datablock(script, plots.size(), lone), colour));
     }
-    put("{} {}\n{}", view.solid ? "splot" : "plot", plots.empty() ? "NaN notitle" : join(plots), data);
+    put("{} {}\n", view.solid ? "splot" : "plot", plots.empty() ? "NaN notitle" : join(plots));
   }
 
   Medium medium_;

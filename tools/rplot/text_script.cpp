@@ -181,7 +181,8 @@ class TextScript {
   void draw(int index, const TextFrame& frame, const Axis& x, const Axis& y, bool labelled) {
     const int columns = frame.right - frame.left, rows = frame.bottom - frame.top;
     const View& view = figure_.panels[index].view;
-    std::string plots, data;
+    std::string plots;
+    std::size_t count = 0;
     for (const Trace& trace : traces_[index]) {
       const bool joined = trace.style <= Style::bar;
       std::set<std::pair<long, long>> cells;
@@ -197,17 +198,18 @@ class TextScript {
         last = {column, row};
       }
       if (cells.empty()) continue;
-      plots += fmt::format(",'-' with labels textcolor rgb '{}'", pen_colour(trace));
+      std::string data;
       for (const auto& [column, row] : cells) {
         data += fmt::format("{:.6f} {:.6f} \"{}\"\n", 1.0 * column / columns, 1.0 * row / rows, trace.glyph);
       }
-      data += "e\n";
+      plots +=
+          fmt::format(",{} with labels textcolor rgb '{}'", add_datablock(panels_, count++, data), pen_colour(trace));
     }
     panels_ += fmt::format(
         "set lmargin at screen {:.6f}\nset rmargin at screen {:.6f}\nset tmargin at screen {:.6f}\n"
-        "set bmargin at screen {:.6f}\n{}{}set tics nomirror in scale 0.1\nplot NaN{}\n{}",
+        "set bmargin at screen {:.6f}\n{}{}set tics nomirror in scale 0.1\nplot NaN{}\n",
         across(frame.left), across(frame.right), up(frame.top), up(frame.bottom), x.commands("x", labelled),
-        y.commands("y"), plots, data);
+        y.commands("y"), plots);
     if (y.ticks.empty()) panels_.insert(panels_.rfind("plot NaN"), "unset ytics\n");
   }
 
