@@ -57,7 +57,8 @@ LqProblem problem_of(const LinearSystem& system, const LqWeights& weights) {
           .Q = as_matrix(weights.Q),
           .R = as_matrix(weights.R),
           .N = as_matrix(weights.N),
-          .discrete = system.discrete};
+          .discrete = system.discrete,
+          .A_error = system.A_error};
 }
 
 }  // namespace

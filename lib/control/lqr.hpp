@@ -14,6 +14,7 @@ namespace rkit {
 struct LinearSystem {
   PlainMatrix A, B;
   bool discrete = true;
+  double A_error = 0;  ///< How far off an entry of A may be, if that is known.
 };
 
 /// The cost is xᵀQx + uᵀRu + 2·xᵀNu. Q and R are symmetric.

@@ -3,6 +3,18 @@
 #include "math/dense.hpp"
 
 namespace rkit {
+namespace {
+
+// The slopes in q are finite differences. With every joint driven, no error in them can hide a mode from the inputs.
+double slope_error(const LinearSystem& system, double dt) {
+  const int joints = system.A.rows / 2;
+  if (system.B.cols == joints) return 0;
+  Matrix slopes = as_matrix(system.A).leftCols(joints);
+  if (system.discrete) slopes.diagonal().array() -= 1;
+  return 1e-9 * std::max(slopes.cwiseAbs().maxCoeff(), system.discrete ? dt : 1);
+}
+
+}  // namespace
 
 LinearPlant::LinearPlant(const Model& robot, bool friction, std::vector<int> driven_joints)
     : model(robot),
@@ -31,7 +43,10 @@ std::optional<Failure> LinearPlant::linearize(double dt, LinearSystem& system) {
     for (int j = 0; j < m; ++j) B(i, j) = slopes_.B(i, driven[j]);
   }
   system.discrete = dt != 0;
-  if (!system.discrete) return std::nullopt;
+  if (!system.discrete) {
+    system.A_error = slope_error(system, dt);
+    return std::nullopt;
+  }
   // exp([A B; 0 0]·dt) holds both (Van Loan 1978).
   Matrix joined = Matrix::Zero(n + m, n + m);
   joined.topLeftCorner(n, n) = as_matrix(A) * dt;
@@ -42,6 +57,7 @@ std::optional<Failure> LinearPlant::linearize(double dt, LinearSystem& system) {
     for (int j = 0; j < n; ++j) A(i, j) = joined(i, j);
     for (int j = 0; j < m; ++j) B(i, j) = joined(i, n + j);
   }
+  system.A_error = slope_error(system, dt);
   return std::nullopt;
 }
 

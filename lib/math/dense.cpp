@@ -2,6 +2,7 @@
 
 #include <Eigen/Eigenvalues>
 #include <Eigen/LU>
+#include <Eigen/QR>
 #include <unsupported/Eigen/MatrixFunctions>
 
 namespace rkit {
@@ -23,12 +24,18 @@ void triangulate(Schur& schur, Eigen::Index k, Complex x, Complex y, Complex fir
 
 Matrix solve(const Matrix& A, const Matrix& B) { return Eigen::PartialPivLU<Matrix>(A).solve(B); }
 
+Wide solve(const Wide& A, const Wide& B) { return Eigen::HouseholderQR<Wide>(A).solve(B); }
+
 ComplexMatrix solve(const ComplexMatrix& A, const ComplexMatrix& B) {
   return Eigen::FullPivLU<ComplexMatrix>(A).setThreshold(0).solve(B);
 }
 
 double least_pivot(const ComplexMatrix& A) {
   return Eigen::FullPivLU<ComplexMatrix>(A).matrixLU().diagonal().cwiseAbs().minCoeff();
+}
+
+Wide triangular_factor(const Wide& A) {
+  return Eigen::HouseholderQR<Wide>(A).matrixQR().topRows(A.cols()).triangularView<Eigen::Upper>();
 }
 
 Matrix exponential(const Matrix& A) { return A.exp(); }

@@ -1,28 +1,27 @@
 // A first P comes from the stable subspace of the pencil (Van Dooren 1981), and Newton's method polishes it
-// (Kleinman 1968, Hewer 1971).
+// (Kleinman 1968, Hewer 1971). Where that fails, a slower recursion on the root of P takes over.
 #include "math/riccati.hpp"
 
 #include <algorithm>
 #include <limits>
+#include <random>
 #include <utility>
 
 #include "math/riccati_balance.hpp"
 #include "math/riccati_modes.hpp"
+#include "math/riccati_root.hpp"
 
 namespace rkit {
 namespace {
 
 using Eigen::Index;
-// Newton's method is as exact as its residuals, so those have more digits.
-using Wide = Eigen::Matrix<long double, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
 constexpr double kEpsilon = std::numeric_limits<double>::epsilon();
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kMaxResidual = 1e-10;
+constexpr double kMaxRootResidual = 1e-6;  // Its P is so large that just rounding it leaves more than the above.
 constexpr int kMaxNewtonSteps = 80;
 
-Wide wide(const Matrix& M) { return M.cast<long double>(); }
-Matrix narrow(const Wide& M) { return M.cast<double>(); }
 Wide times(const Wide& X, const Wide& Y) { return X.lazyProduct(Y); }
 Matrix times(const Matrix& X, const Matrix& Y) { return X * Y; }
 ComplexMatrix times(const ComplexMatrix& X, const ComplexMatrix& Y) { return X * Y; }
@@ -115,7 +114,8 @@ Wide best_gain(const LqProblem& p, const Wide& P) {
   return K + wide(solve(narrow(left), narrow(right - times(left, K))));
 }
 
-// A gain's closed loop, and how far P is from being its cost.
+// A gain's closed loop, and how far P is from being its cost. Newton's method is as exact as this error, so
+// it has more digits.
 struct Loop {
   Loop(const LqProblem& p, const Wide& P, const Wide& K) {
     const Wide closed = wide(p.A) - times(wide(p.B), K);
@@ -133,6 +133,16 @@ struct Loop {
   double residual;
 };
 
+// The eigenvalues, if all are stable.
+std::optional<std::vector<Complex>> stable_poles(const LqProblem& p, const std::optional<Schur>& schur) {
+  if (!schur) return std::nullopt;
+  std::vector<Complex> poles(schur->T.rows());
+  for (Index i = 0; i < schur->T.rows(); ++i) poles[i] = schur->T(i, i);
+  const auto is_stable = [&](Complex pole) { return p.margin(pole) > 4 * kEpsilon * std::abs(pole); };
+  if (!std::ranges::all_of(poles, is_stable)) return std::nullopt;
+  return poles;
+}
+
 // Newton's method, which converges from any stabilising K. Gives nothing unless its answer passes the checks.
 std::optional<LqSolution> refine(const LqProblem& p, Wide P, Wide K) {
   std::optional<LqSolution> best;
@@ -140,16 +150,13 @@ std::optional<LqSolution> refine(const LqProblem& p, Wide P, Wide K) {
   for (int step = 0; step < kMaxNewtonSteps; ++step) {
     const Loop loop(p, P, K);
     const std::optional<Schur> schur = Schur::of(loop.F);
-    if (!schur) break;
-    std::vector<Complex> poles;
-    for (Index i = 0; i < P.rows(); ++i) poles.push_back(schur->T(i, i));
-    if (!std::ranges::all_of(poles, [&](Complex pole) { return p.margin(pole) > 4 * kEpsilon * std::abs(pole); }))
-      break;
+    std::optional<std::vector<Complex>> poles = stable_poles(p, schur);
+    if (!schur || !poles) break;
     const Matrix change = solve_lyapunov(*schur, loop.error, p.discrete);
     const double size = change.norm();
     if (loop.residual <= kMaxResidual && (step > 0 || K == best_gain(p, P))) {
       if (best && !(size < last_change)) break;  // Only rounding is left.
-      best = {.K = narrow(K), .P = narrow(P), .poles = std::move(poles), .residual = loop.residual};
+      best = {.K = narrow(K), .P = narrow(P), .poles = std::move(*poles), .residual = loop.residual};
       if (size <= kEpsilon * best->P.norm()) break;
     }
     last_change = size;
@@ -160,21 +167,69 @@ std::optional<LqSolution> refine(const LqProblem& p, Wide P, Wide K) {
   return best;
 }
 
+LqProblem with_plain_weights(const LqProblem& p) {
+  const Index n = p.B.rows(), m = p.B.cols();
+  return {.A = p.A,
+          .B = p.B,
+          .Q = Matrix::Identity(n, n),
+          .R = Matrix::Identity(m, m),
+          .N = Matrix::Zero(n, m),
+          .discrete = p.discrete};
+}
+
 std::optional<LqSolution> solve_as_scaled(const LqProblem& p) {
   if (const std::optional<Matrix> P = subspace_solution(p)) {
     if (auto solution = refine(p, wide(*P), best_gain(p, wide(*P)))) return solution;
   }
   // Rounding may have mixed the subspaces. Plain weights keep them apart, and give a gain to start from.
-  const Index n = p.B.rows(), m = p.B.cols();
-  const LqProblem plain{.A = p.A,
-                        .B = p.B,
-                        .Q = Matrix::Identity(n, n),
-                        .R = Matrix::Identity(m, m),
-                        .N = Matrix::Zero(n, m),
-                        .discrete = p.discrete};
+  const LqProblem plain = with_plain_weights(p);
   const std::optional<Matrix> P = subspace_solution(plain);
   if (!P) return std::nullopt;
   return refine(p, wide(*P), best_gain(plain, wide(*P)));
+}
+
+// Whether the loop stays stable when the last digits of its terms change. Where it does not, rounding decides what the
+// computed poles are, and whether the gain works.
+bool bears_rounding(const LqProblem& p, const Matrix& K) {
+  constexpr int kTrials = 3;
+  const Matrix F = p.A - times(p.B, K);
+  Matrix nudge = 4 * kEpsilon * (p.A.cwiseAbs() + times(Matrix(p.B.cwiseAbs()), Matrix(K.cwiseAbs())));
+  std::minstd_rand signs;
+  for (int trial = 0; trial < kTrials; ++trial) {
+    for (double& entry : nudge.reshaped()) entry = signs() % 2 == 0 ? entry : -entry;
+    if (!stable_poles(p, Schur::of(F + nudge)) || !stable_poles(p, Schur::of(F - nudge))) return false;
+  }
+  return true;
+}
+
+std::optional<LqSolution> solve_by_root(const LqProblem& p) {
+  std::optional<LqSolution> found = settle_root(p);
+  if (!found) return std::nullopt;
+  const Loop loop(p, wide(found->P), wide(found->K));
+  std::optional<std::vector<Complex>> poles = stable_poles(p, Schur::of(loop.F));
+  if (!poles || loop.residual > kMaxRootResidual || !bears_rounding(p, found->K)) return std::nullopt;
+  found->poles = std::move(*poles);
+  return found;
+}
+
+std::optional<LqSolution> in_given_units(const ScaledProblem& scaled, std::optional<LqSolution> found) {
+  if (!found) return std::nullopt;
+  for (Index i = 0; i < scaled.state.size(); ++i) {
+    found->P.row(i) /= scaled.state[i];
+    found->P.col(i) /= scaled.state[i];
+    found->K.col(i) = found->K.col(i).cwiseProduct(scaled.input) / scaled.state[i];
+  }
+  return found;
+}
+
+// Whether the gain may be pulling on a mode through nothing but an error. Then it is very high, or a pole stays very
+// slow, beside the plant's own rates.
+bool is_strained(const LqProblem& p, const LqSolution& solution) {
+  Matrix motion = p.A;
+  if (p.discrete) motion.diagonal().array() -= 1;
+  const double rate = motion.norm();
+  return times(p.B, solution.K).norm() > 1e3 * rate ||
+         std::ranges::any_of(solution.poles, [&](Complex pole) { return p.margin(pole) < 1e-4 * rate; });
 }
 
 // Whether rounding alone might have put a pole on the stable side.
@@ -187,20 +242,25 @@ bool is_marginal(const LqProblem& p, const std::vector<Complex>& poles) {
 
 std::optional<Failure> solve_riccati(const LqProblem& problem, LqSolution& solution) {
   const ScaledProblem scaled = balanced(problem);
-  std::optional<LqSolution> found = solve_as_scaled(scaled.problem);
-  if (found) {
-    for (Index i = 0; i < problem.A.rows(); ++i) {
-      found->P.row(i) /= scaled.state[i];
-      found->P.col(i) /= scaled.state[i];
-      found->K.col(i) = found->K.col(i).cwiseProduct(scaled.input) / scaled.state[i];
-    }
-  } else {
-    found = solve_as_scaled(problem);
-  }
-  if (!found) return explain_no_solution(scaled.problem);
-  if (is_marginal(scaled.problem, found->poles)) {
+  const std::optional<LqSolution> in_scale = solve_as_scaled(scaled.problem);
+  std::optional<LqSolution> found = in_scale ? in_given_units(scaled, in_scale) : solve_as_scaled(problem);
+  const bool is_in_doubt = !found || is_strained(problem, *found);
+  if (is_in_doubt || is_marginal(scaled.problem, found->poles)) {
     if (auto why = find_boundary_mode(scaled.problem)) return why;
   }
+  if (is_in_doubt) {
+    if (auto why = find_mode_lost_in_error(problem, scaled.problem)) return why;
+    if (found) {
+      const bool is_firm = in_scale ? bears_rounding(scaled.problem, in_scale->K) : bears_rounding(problem, found->K);
+      if (!is_firm) found.reset();
+    }
+  }
+  if (!found) {
+    if (auto why = find_stuck_mode(scaled.problem)) return why;
+    found = in_given_units(scaled, solve_by_root(scaled.problem));
+  }
+  if (!found)
+    return explain_no_solution(scaled.problem, solve_as_scaled(with_plain_weights(scaled.problem)).has_value());
   solution = std::move(*found);
   solution.residual = Loop(problem, wide(solution.P), wide(solution.K)).residual;
   std::ranges::sort(solution.poles, {}, [](Complex pole) { return std::pair(pole.real(), pole.imag()); });

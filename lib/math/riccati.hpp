@@ -13,6 +13,7 @@ namespace rkit {
 struct LqProblem {
   Matrix A, B, Q, R, N;
   bool discrete = true;
+  double A_error = 0;  ///< How far off an entry of A may be, if that is known.
 
   /// How far inside the stable region a pole is.
   double margin(Complex pole) const { return discrete ? 1 - std::abs(pole) : -pole.real(); }
@@ -24,7 +25,7 @@ struct LqSolution {
   double residual = 0;         ///< Of the equation, relative to the size of its terms.
 };
 
-/// Finds the stabilising solution, or says why there is none.
+/// Finds the stabilising solution, or says why there is none, or that it is beyond double precision.
 std::optional<Failure> solve_riccati(const LqProblem& problem, LqSolution& solution);
 
 /// One step back in time of a discrete problem: replaces P, the cost from the next step on, and K.

@@ -29,6 +29,30 @@ def wave(seconds, rate):
              "ddq": [-1.2 * math.sin(2 * t)] * 6} for t in (k / rate for k in range(seconds * rate + 1))]
 
 
+def is_stable(A, B, K):
+    """Whether some power of A − B·K is small, in arithmetic of 256 bits after the point."""
+    A, B, K = ([[int(x * 2.0 ** 256) for x in row] for row in M] for M in (A, B, K))
+    power = plus(A, [[x >> 256 for x in row] for row in product(B, K)], -1)
+    for _ in range(16):
+        size = max(sum(map(abs, row)) for row in power) >> 256
+        if size == 0 or size > 1e40:
+            return size == 0
+        power = [[x >> 256 for x in row] for row in product(power, power)]
+    return False
+
+
+def unstable_modes(count):
+    """A continuous plant with one input, and its gain. The poles are −s where 1 + Σ 1/(a² − s²) = 0, and they fix K."""
+    modes, roots = [k / count for k in range(1, count + 1)], []
+    for low, high in zip(modes, modes[1:] + [count]):
+        for _ in range(45):
+            s = (low + high) / 2
+            low, high = (s, high) if 1 + sum(1 / (a * a - s * s) for a in modes) < 0 else (low, s)
+        roots.append(s)
+    gain = [math.prod(a + s for s in roots) / math.prod(a - b for b in modes if b != a) for a in modes]
+    return {"A": diagonal(modes), "B": [1] * count, "dt": 0}, gain
+
+
 class Gain(Case):
     def solves(self, problem, P, tolerance=1e-10):
         record = self.one("rlqr", [problem])
@@ -90,6 +114,43 @@ class Gain(Case):
             error = self.one(f"rlqr {options}", status=1)["error"]
             self.assertEqual(error["code"], "no_solution")
             self.assertIn(reason, error["message"])
+
+    def test_very_unstable_plants_are_stabilised(self):
+        rng = random.Random(2)
+        plants = [{key: [[rng.gauss(0, 1) for _ in range(m)] for _ in range(n)] for key, m in (("A", n), ("B", 1))}
+                  for n in (18, 20, 22)]
+        for record in self.records("rlqr", plants):
+            self.assertTrue(is_stable(record["A"], record["B"], record["K"]))
+
+    def test_an_ill_conditioned_gain_is_right_or_is_refused_as_such(self):
+        plant, gain = unstable_modes(9)
+        self.near([k / exact for k, exact in zip(self.one("rlqr", [plant])["K"][0], gain)], [1] * 9, 1e-6)
+        error = self.one("rlqr", [unstable_modes(20)[0]], status=1)["error"]
+        self.assertEqual(error["code"], "no_solution")
+        self.assertIn("ill conditioned", error["message"])
+
+    def test_a_conserved_momentum_cannot_be_stabilised(self):
+        rng = random.Random(3)
+        given = [{"q": [rng.uniform(-3, 3) for _ in range(6)], "dt": dt} for dt in (0, 0.001, 0.02) * 4]
+        options = "-m ur5e --actuated shoulder_lift_joint,elbow_joint,wrist_1_joint,wrist_2_joint,wrist_3_joint"
+        for command in (f"rlqr {options}", f"rlqr linearize {options} | rlqr"):
+            for record in self.records(command, given, status=1):
+                self.assertIn("no input moves the undamped mode", record["error"]["message"])
+
+    def test_the_units_of_the_states_do_not_matter(self):
+        rng = random.Random(4)
+        for dt in (0, 1) * 10:
+            A, B = ([[rng.gauss(0, 1) for _ in range(m)] for _ in range(5)] for m in (5, 1))
+            units = [10 ** rng.uniform(-6, 6) for _ in range(5)]
+            up, down = diagonal(units), diagonal([1 / unit for unit in units])
+            plain, scaled = self.records("rlqr", [
+                {"A": A, "B": B, "dt": dt},
+                {"A": product(up, product(A, down)), "B": product(up, B), "Q": product(down, down), "dt": dt}])
+            self.near(product(scaled["K"], up), plain["K"], 1e-6)
+
+    def test_a_weak_input_or_a_slow_stable_mode_is_no_obstacle(self):
+        self.near(self.one("rlqr --continuous --A '0,0;0,-1' --B 1e-10,1")["K"][0][0], 1, 1e-6)
+        self.near(self.one("rlqr --continuous --A='-1e-11,0;0,1' --B 0,1")["K"], [[0, 1 + math.sqrt(2)]])
 
     def test_bad_matrices(self):
         good = {"A": diagonal([1, 2]), "B": [1, 1]}

@@ -71,6 +71,7 @@ class Gain final : public MapVerb {
         record.fail(Code::missing_field, R"(no "{}": give "A" and "B", or else "q" and a model)", has_A ? "B" : "A");
         return false;
       }
+      system_.A_error = 0;
       read_matrix(record, verb_.A_, 1, A);
       read_matrix(record, verb_.B_, A.rows, B);
       if (A.entries.empty() || A.rows != A.cols) {
@@ -121,7 +122,10 @@ VerbInfo gain_verb() {
       .summary = "The best constant gain for a linear plant",
       .details =
           "The problem is discrete unless dt is 0. Q need only be symmetric, and a discrete R may be singular. With a "
-          "model, q may stand for A and B. Where no gain is both best and stabilising, the error says why.",
+          "model, q may stand for A and B. Where no gain is both best and stabilising, the error is no_solution, and "
+          "says why: no input moves some mode, the cost does not see it, or the problem is too ill conditioned for "
+          "double precision. A model's A is good to about nine digits, and a mode that the inputs reach by less than "
+          "that counts as one that they do not move.",
       .examples = {{"A mass pushed by a force", "rlqr --continuous --A '0,1;0,0' --B '0;1' --Q 1,2"},
                    {"Balance a pole from its cart",
                     "rlqr -m cartpole --q 0,0 --actuated slider --only K,poles --pretty"}},
