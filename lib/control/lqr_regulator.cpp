@@ -40,7 +40,10 @@ std::optional<Failure> LqRegulator::aim(std::span<const double> q, std::span<con
   append_weight(asked_for_, Q);
   append_weight(asked_for_, R);
   if (asked_for_ != designed_for_) {
-    if (auto why = design(q, Q, R)) return why;
+    if (auto why = design(q, Q, R)) {
+      designed_for_.clear();  // The plant has moved.
+      return why;
+    }
     std::swap(designed_for_, asked_for_);
   }
   reference_.dq.assign(dq.begin(), dq.end());

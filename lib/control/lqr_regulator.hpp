@@ -22,7 +22,7 @@ class LqRegulator final : public Controller {
   /// It must have been aimed.
   void evaluate(const State<double>& state, double step, std::span<JointDemand> demands) const override;
 
-  /// Set its base and masses before `aim`.
+  /// Set its base and masses before `aim`, which leaves it at the set point, with the torque that holds it there.
   LinearPlant plant;
 
  private:

@@ -53,6 +53,8 @@ std::optional<Failure> TrackingDesign::prepend(const Point& point, double last_i
     std::ranges::fill(plant.state.v, 0);
     plant.find_torque();
     knot.holding_tau = plant.tau;
+    plant.state.v = knot.reference.dq;
+    plant.tau = knot.reference.tau;
   }
   if (auto why = step_gain_back(system_, weights_, P_, knot.K)) return why;
   earliest_ = &knot;

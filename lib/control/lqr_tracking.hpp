@@ -42,7 +42,7 @@ class TrackingDesign {
   /// `last_interval` is how long the gain holds if this is the plan's last knot. A knot that fails is left out.
   std::optional<Failure> prepend(const Point& point, double last_interval, PlanKnot& knot);
 
-  /// Set its base and masses before each `prepend`.
+  /// Set its base and masses before each `prepend`, which leaves it with the knot's state and torque.
   LinearPlant plant;
 
  private:

@@ -37,11 +37,24 @@ class KalmanFilter::Estimate {
     deviations_ = P_.diagonal().cwiseMax(0).cwiseSqrt();
     return entries(deviations_);
   }
+  std::optional<int> surprising_joint() const;
 
  private:
   // The mean and deviation of Coulomb friction over a step.
   struct Coulomb {
     Vector mean, deviation;
+  };
+
+  // Fading averages of a joint's innovations, each in its own deviations. If the noise is as stated, those are white
+  // with a variance of 1, and chance does not take these past their bounds, which are 9 and 14 deviations off.
+  struct Innovations {
+    double mean = 0, square = 1;
+
+    void add(double innovation) {
+      mean += (innovation - mean) / 20;
+      square += (innovation * innovation - square) / 50;
+    }
+    bool are_surprising() const { return std::abs(mean) > 1.5 || square > 3; }
   };
 
   bool lost_track() const;
@@ -61,6 +74,7 @@ class KalmanFilter::Estimate {
   Matrix P_;
   Matrix G_;  // What one deviation of each held torque has done to the state so far.
   Coulomb coulomb_;
+  std::vector<Innovations> innovations_;
   // Memory that the steps reuse.
   Vector tau_, deviations_;
   Matrix A_, B_;
@@ -90,6 +104,7 @@ KalmanFilter::Estimate::Estimate(const Model& model, bool friction, const Noise&
 
 void KalmanFilter::Estimate::start(std::span<const double> measured) {
   knows_speed_ = false;
+  innovations_.assign(n_, {});
   x_.setZero(2L * n_);
   P_.setZero(2L * n_, 2L * n_);
   for (int j = 0; j < n_; ++j) {
@@ -219,6 +234,7 @@ void KalmanFilter::Estimate::correct(std::span<const double> measured) {
   for (int j = 0; j < n_; ++j) {
     const double r = q_noise_[j] * q_noise_[j];
     const Vector row = P_.row(j), gain = row / (row[j] + r);
+    innovations_[j].add((measured[j] - x_[j]) / std::sqrt(row[j] + r));
     x_ += (measured[j] - x_[j]) * gain;
     // Joseph's form, (I − K·H)·P·(I − K·H)ᵀ + K·r·Kᵀ, which rounding in K cannot make indefinite.
     for (int a = 0; a < 2 * n_; ++a) {
@@ -227,6 +243,13 @@ void KalmanFilter::Estimate::correct(std::span<const double> measured) {
     }
   }
   P_ = (P_ + Matrix(P_.transpose())) / 2;
+}
+
+std::optional<int> KalmanFilter::Estimate::surprising_joint() const {
+  for (int j = 0; j < n_; ++j) {
+    if (innovations_[j].are_surprising()) return j;
+  }
+  return std::nullopt;
 }
 
 KalmanFilter::KalmanFilter(const Model& model, bool friction, const Noise& noise)
@@ -240,5 +263,6 @@ std::optional<Failure> KalmanFilter::predict(const Input& input, double interval
 void KalmanFilter::correct(std::span<const double> measured) { estimate_->correct(measured); }
 std::span<const double> KalmanFilter::mean() const { return estimate_->mean(); }
 std::span<const double> KalmanFilter::deviations() { return estimate_->deviations(); }
+std::optional<int> KalmanFilter::surprising_joint() const { return estimate_->surprising_joint(); }
 
 }  // namespace rkit

@@ -43,6 +43,9 @@ class KalmanFilter {
   /// [q,dq], and the standard deviations of its errors.
   std::span<const double> mean() const;
   std::span<const double> deviations();
+  /// A joint whose recent measurements are too far from their predictions, or too steadily to one side, for the stated
+  /// noise. The deviations are then too small.
+  std::optional<int> surprising_joint() const;
 
  private:
   class Estimate;

@@ -18,6 +18,7 @@ SimOptions::SimOptions(OptionTable& table)
       hold(table, sim_option({"hold", "go on for this long after an episode's last record, writing each step"}), "s",
            Range::not_negative, 0),
       every_step(table, sim_option({"every-step", "write a record at every step"})),
+      mean(table, sim_option({"mean", "write tau and ddq as their means since the last record, not as samples"})),
       integrator(table, sim_option({"integrator", "euler is stable with stiff gains; rk4 is accurate in free motion"}),
                  {"euler", "rk4"}, "euler"),
       plant(table,

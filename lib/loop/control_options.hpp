@@ -13,8 +13,9 @@ inline constexpr PoseFields base_start{base_pos0, "how it is turned then, as [x,
 inline constexpr PoseFields cube_pose{cube_pos, "and its orientation", "cube_"};
 inline constexpr Field contacts =
     Field::json("contacts", "with --ground or --cube: the frame, pos, force and what it is on, for each that pushes");
-inline constexpr Field fallen = Field::flag(
-    "fallen", "with --ground: whether a floating base is tilted over 60°, or below half its starting height");
+inline constexpr Field fallen = Field::flag("fallen",
+                                            "with --ground: whether a floating base is tilted over 60°, or below half "
+                                            "the height at which its starting posture stands");
 }  // namespace field
 
 /// The options of --sim.
@@ -22,7 +23,7 @@ struct SimOptions {
   explicit SimOptions(OptionTable& table);
 
   NumberOption step, hold;
-  FlagOption every_step;
+  FlagOption every_step, mean;
   ChoiceOption integrator;
   TextOption plant;
   NumberOption noise;

@@ -7,15 +7,29 @@ bool is_origin(const Pose& pose) {
   return norm(pose.p) + norm(pose.R.x - Vec3{1, 0, 0}) + norm(pose.R.y - Vec3{0, 1, 0}) == 0;
 }
 
-bool has_fallen(const Pose& base, double start_height) {
+bool has_fallen(const Pose& base, double standing_height) {
   constexpr double kCosineOfMostTilt = 0.5;
-  return base.R.z.z < kCosineOfMostTilt || base.p.z < start_height / 2;
+  constexpr double kLeastDrop = 0.01;  // For a base whose origin is level with its wheels or soles.
+  return base.R.z.z < kCosineOfMostTilt || base.p.z < std::min(standing_height / 2, standing_height - kLeastDrop);
+}
+
+bool is_listed(const ControlOptions& options, const Field& field) {
+  return std::ranges::any_of(options.outputs(), [&](const Field& output) { return output.name == field.name; });
+}
+
+bool is_shown(const ControlOptions& options, const Field& field) {
+  const std::vector<std::string>& only = *options.only;
+  const bool is_chosen = only.empty() || std::ranges::count(only, std::string(field.name) + *options.suffix) > 0;
+  return is_chosen && is_listed(options, field);
 }
 
 }  // namespace
 
 SimReport::SimReport(const ControlOptions& options, const ControlInputs& inputs, const SimWorld& world, Schema& schema)
-    : inputs_(inputs),
+    : shows{.tau = options.traits.command != &field::tau && is_shown(options, field::tau),
+            .ddq = is_shown(options, field::ddq),
+            .saturated = is_shown(options, field::saturated)},
+      inputs_(inputs),
       plant_(*world.plant),
       t_(schema.writes(field::t)),
       q_(schema.writes(field::q)),
@@ -27,6 +41,10 @@ SimReport::SimReport(const ControlOptions& options, const ControlInputs& inputs,
   if (options.simulation.noise.given()) q_meas_ = schema.writes(field::q_meas);
   if (scene.ground || scene.cube) contacts_ = schema.writes(field::contacts);
   if (scene.ground && plant_.floating) fallen_ = schema.writes(field::fallen);
+  if (options.simulation.mean) {
+    mean_tau_ = schema.writes(field::tau);
+    if (is_listed(options, field::saturated)) ever_saturated_ = schema.writes(field::saturated);
+  }
   std::vector<Field> planned = field::pose.rotations();
   planned.insert(planned.end(), {field::pos, field::frames});
   plan_moves_ = moves_to_desired(schema, planned);
@@ -63,20 +81,46 @@ void SimReport::write_contacts(Record& record, const Simulator& simulator) const
   writer.close_array();
 }
 
-void SimReport::write(Record& record, std::optional<double> t, const Simulator& simulator, double start_height) const {
+void SimReport::write_mean_acceleration(Record& record, const Simulator& simulator) const {
+  std::vector<double> means(plant_.dofs());
+  for (std::size_t i = 0; i < means.size(); ++i) means[i] = simulator.interval.mean_acceleration(i, simulator.state.v);
+  acceleration_.write(record, means);
+}
+
+void SimReport::write_mean_torques(Record& record, const Simulator& simulator) const {
+  JsonWriter tau = record.writer(mean_tau_);
+  tau.open_array();
+  for (int j = 0; j < plant_.size(); ++j) tau.number(simulator.interval.mean_torque(j));
+  tau.close_array();
+  if (!ever_saturated_) return;
+  JsonWriter saturated = record.writer(ever_saturated_);
+  saturated.open_array();
+  for (const std::uint8_t flag : simulator.interval.saturated) saturated.flag(flag != 0);
+  saturated.close_array();
+}
+
+void SimReport::write(Record& record, std::optional<double> t, const Simulator& simulator, Law& law,
+                      double standing_height) const {
+  const bool writes_means = mean_tau_ && simulator.interval.steps > 0;
   const State<double>& state = simulator.state;
   apply(plan_moves_, record);
   if (!record.has(inputs_.command)) apply(set_point_moves_, record);
   if (t) record.set(t_, *t);
   record.set(q_, state.q);
   velocity_.write(record, state.v);
-  acceleration_.write(record, simulator.acceleration);
+  if (writes_means) {
+    write_mean_acceleration(record, simulator);
+  } else {
+    acceleration_.write(record, simulator.acceleration);
+  }
   const bool base_is_news = plant_.floating || (!is_origin(state.base) && !inputs_.posture.base.given(record));
   if (base_is_news) base_.write(record, state.base);
   if (q_meas_) record.set(q_meas_, simulator.measured().q);
   if (contacts_) write_contacts(record, simulator);
   if (cube_) cube_->write(record, simulator.contacts.cube.pose);
-  if (fallen_) record.writer(fallen_).flag(has_fallen(state.base, start_height));
+  if (fallen_) record.writer(fallen_).flag(has_fallen(state.base, standing_height));
+  law.write(record, simulator.measured(), simulator.demands);
+  if (writes_means) write_mean_torques(record, simulator);
 }
 
 }  // namespace rkit

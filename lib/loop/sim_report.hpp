@@ -12,9 +12,16 @@ class SimReport {
  public:
   SimReport(const ControlOptions& options, const ControlInputs& inputs, const SimWorld& world, Schema& schema);
 
-  /// Renames what was planned to *_des, and writes the simulator's state. `t` is for a record that has none of its
-  /// own, and `start_height` is the base's.
-  void write(Record& record, std::optional<double> t, const Simulator& simulator, double start_height) const;
+  /// Renames what was planned to *_des, and writes the simulator's state and what the law did. `t` is for a record that
+  /// has none of its own, and `standing_height` is the base's.
+  void write(Record& record, std::optional<double> t, const Simulator& simulator, Law& law,
+             double standing_height) const;
+
+  /// Which of the fields that --mean changes are written, and not left out by --only.
+  struct Shown {
+    bool tau, ddq, saturated;
+  };
+  const Shown shows;
 
  private:
   struct Move {
@@ -25,6 +32,8 @@ class SimReport {
   static std::vector<Move> moves_to_desired(Schema& schema, const std::vector<Field>& fields);
   static void apply(const std::vector<Move>& moves, Record& record);
   void write_contacts(Record& record, const Simulator& simulator) const;
+  void write_mean_acceleration(Record& record, const Simulator& simulator) const;
+  void write_mean_torques(Record& record, const Simulator& simulator) const;
 
   const ControlInputs& inputs_;
   const Model& plant_;
@@ -33,6 +42,7 @@ class SimReport {
   PoseOutput base_;
   std::optional<PoseOutput> cube_;
   Out q_meas_, contacts_, fallen_;
+  Out mean_tau_, ever_saturated_;  // With --mean, they replace what the law wrote.
   std::vector<Move> plan_moves_, set_point_moves_;
 };
 

@@ -93,6 +93,32 @@ void SimWorld::place(Record& record, const SetPoint& set_point, Simulator& simul
   if (settings.scene.ground && model.floating && !start.pos) simulator.stand(given.pos.has_value());
 }
 
+std::optional<Failure> SimWorld::check_start(Simulator& simulator) const {
+  constexpr double kDeep = 0.02;  // In metres. Shapes are often a little larger than their links.
+  static const log::Once once;
+  if (!settings.scene.ground) return std::nullopt;
+  const double depth = -simulator.clearance();
+  if (depth <= kDeep) return std::nullopt;
+  if (!plant->floating) {
+    return failure(
+        Code::bad_value,
+        "{} is fixed, and starts {:.3g} m deep in the ground; raise it with --base-pos0, start it at another "
+        "--q0, or let it stand with --floating",
+        plant->name, depth);
+  }
+  if (once.first_time()) {
+    log::warn(
+        fmt::format("{} starts {:.3g} m deep in the ground, and is pushed out slowly; raise base_pos0, or leave it out",
+                    plant->name, depth));
+  }
+  return std::nullopt;
+}
+
+double SimWorld::standing_height(Simulator& simulator) const {
+  const double clearance = settings.scene.ground && plant->floating ? simulator.clearance() : kUnlimited;
+  return simulator.state.base.p.z - (clearance < kUnlimited ? clearance : 0);
+}
+
 void refuse_simulation(const ControlOptions& options) {
   constexpr std::string_view kReason = "needs --sim";
   for (const Option* option : options.options()) {

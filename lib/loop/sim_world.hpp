@@ -18,6 +18,10 @@ class SimWorld {
   bool starts_at_command(const Record& record, const SetPoint& set_point) const;
   /// Sets the state from an episode's first record.
   void place(Record& record, const SetPoint& set_point, Simulator& simulator) const;
+  /// Fails a fixed robot that starts deep in the ground, which it could never leave, and warns of a floating one.
+  std::optional<Failure> check_start(Simulator& simulator) const;
+  /// How high a floating base would be if its present posture stood on the ground.
+  double standing_height(Simulator& simulator) const;
 
   const LoadedModel plant;
   const SimSettings settings;

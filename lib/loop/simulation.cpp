@@ -4,6 +4,7 @@
 
 #include "base/number.hpp"
 #include "base/random.hpp"
+#include "loop/sim_watch.hpp"
 #include "run/clock.hpp"
 
 namespace rkit {
@@ -27,10 +28,12 @@ class Simulation final : public Stepper {
         dt_(*loop.options.dt),
         law_(std::move(law)),
         simulator_(*world_.plant, world_.settings),
+        watch_(options_, world_, loop.report, simulator_),
         trial_masses_(*world_.plant) {}
 
   void begin(std::string_view label) override {
     law_->reset();
+    watch_.begin();
     seed_ = static_cast<std::uint64_t>(*options_.random_seed);
     for (const char c : label) seed_ = Random(seed_ + static_cast<unsigned char>(c)).next();
     started_ = placed_ = timed_ = false;
@@ -69,9 +72,11 @@ class Simulation final : public Stepper {
   }
 
   void end(Emitter& out) override {
-    if (!started_ || broken_ || *options_.hold == 0) return;
-    run_for(*options_.hold, true, out);
-    report_held(clock_.now(), out);
+    if (started_ && !broken_ && *options_.hold > 0) {
+      run_for(*options_.hold, true, out);
+      report_held(clock_.now(), out);
+    }
+    watch_.end();
   }
 
  private:
@@ -84,6 +89,7 @@ class Simulation final : public Stepper {
 
   // The loads are tried out first, so that a bad record changes nothing.
   void take_command(Record& record, Emitter& out) {
+    set_point_is_unchecked_ = false;
     loop_.inputs.read_set_point(record, set_point_);
     world_.loads.read(record, trial_loads_);
     world_.payload.load(record, trial_masses_);
@@ -99,12 +105,15 @@ class Simulation final : public Stepper {
     simulator_.loads_changed();
     if (options_.every_step || *options_.hold > 0) held_ = record;
     if (!started_) start();
+    set_point_is_unchecked_ = true;
   }
 
   void start() {
     started_ = true;
     simulator_.start(seed_);
-    start_height_ = simulator_.state.base.p.z;
+    broken_ = world_.check_start(simulator_);
+    standing_height_ = world_.standing_height(simulator_);
+    if (!broken_) watch_.check_mimics();
   }
 
   // If an episode's first commands were lost, the robot has been at its start since then. One that starts where a
@@ -133,6 +142,7 @@ class Simulation final : public Stepper {
       broken_ = failure(Code::time, "{:.3g} s is too many steps of --dt", duration);
     for (long k = 1; !broken_ && static_cast<double>(k) <= steps && !out.stopped(); ++k) {
       broken_ = simulator_.step(controller, duration / steps);
+      watch_.check_mimics();
       if (write_steps && !broken_ && static_cast<double>(k) < steps) {
         report_held(round_time(clock_.now() + duration * static_cast<double>(k) / steps), out);
       }
@@ -154,8 +164,10 @@ class Simulation final : public Stepper {
     if (broken_) {
       record.fail(*broken_);
     } else {
-      loop_.report.write(record, t, simulator_, start_height_);
-      law_->write(record, simulator_.measured(), simulator_.demands);
+      loop_.report.write(record, t, simulator_, *law_, standing_height_);
+      if (set_point_is_unchecked_) set_point_is_unchecked_ = !watch_.check_set_point(record, set_point_);
+      watch_.take_sample();
+      simulator_.interval.restart(simulator_.state.v);
     }
     out.write(record);
   }
@@ -173,6 +185,7 @@ class Simulation final : public Stepper {
   double dt_;
   std::unique_ptr<Law> law_;
   Simulator simulator_;
+  SimWatch watch_;
   SetPoint set_point_;
   Unwrapper set_points_;
   ExpectedTravel travel_;
@@ -183,7 +196,8 @@ class Simulation final : public Stepper {
   std::optional<LostCommand> first_lost_;
   Clock clock_;
   std::uint64_t seed_ = 0;
-  double start_height_ = 0;
+  double standing_height_ = 0;
+  bool set_point_is_unchecked_ = false;
   bool started_ = false, placed_ = false, timed_ = false;
 };
 

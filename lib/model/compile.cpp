@@ -117,10 +117,26 @@ class Compiler {
       return;
     }
     model_.has_mimics = true;
+    add_mimic_range(spec, {coordinate, ratio, offset});
     joint.periodic &= !slides && ratio == std::round(ratio);
     joint.armature += ratio * ratio * spec.drive.armature;
     joint.damping += ratio * ratio * spec.drive.damping;
     joint.friction += std::abs(ratio) * spec.drive.friction;
+  }
+
+  void add_mimic_range(const Spec& spec, const Value& value) {
+    const Joint& leader = model_.joints[value.coordinate];
+    const auto is_kept_at = [&](double q) {
+      const double own = value.ratio * q + value.offset;
+      return own >= spec.drive.lower && own <= spec.drive.upper;
+    };
+    if (value.ratio == 0 || (is_kept_at(leader.lower) && is_kept_at(leader.upper))) return;
+    model_.mimic_ranges.push_back({.name = spec.name,
+                                   .coordinate = value.coordinate,
+                                   .ratio = value.ratio,
+                                   .offset = value.offset,
+                                   .lower = spec.drive.lower,
+                                   .upper = spec.drive.upper});
   }
 
   void add_link(int index, Frame place) {

@@ -40,6 +40,14 @@ struct Joint : Drive {
   }
 };
 
+/// The range of a mimic joint, whose value is ratio·q[coordinate] + offset.
+struct MimicRange {
+  std::string name;
+  int coordinate = 0;
+  double ratio = 1, offset = 0;
+  double lower = -kUnlimited, upper = kUnlimited;
+};
+
 struct Frame {
   std::string name;
   int body = 0;
@@ -70,6 +78,7 @@ struct Model {
   std::vector<int> tips;
   std::map<std::string, std::vector<double>, std::less<>> poses;
   std::vector<std::string> idle_joints;  ///< Fixed, locked and mimic joints.
+  std::vector<MimicRange> mimic_ranges;  ///< Those that the leader's range does not keep.
   std::map<std::string, int, std::less<>> frame_index;
   /// The sparsity of the mass matrix, as ltdl_factor takes it.
   std::vector<int> dof_parent;

@@ -34,10 +34,12 @@ void JointRows::begin(const State<double>& state, double h, ImpulseSolver& solve
 bool JointRows::add_broken(const State<double>& state, std::span<const double> velocity, double h,
                            ImpulseSolver& solver) {
   const std::size_t before = solver.rows.size();
-  for (std::size_t j = 0; j < state.q.size(); ++j) {
-    const double next = state.q[j] + h * velocity[model_.base_dofs() + j];
-    if (next < model_.joints[j].lower && slot_of(j, kLowerStop).row < 0) add(j, kLowerStop, state, h, solver);
-    if (next > model_.joints[j].upper && slot_of(j, kUpperStop).row < 0) add(j, kUpperStop, state, h, solver);
+  const std::span<const double> q = state.q, dq = velocity.subspan(model_.base_dofs());
+  const std::span<const Joint> joints = model_.joints;
+  for (std::size_t j = 0; j < q.size(); ++j) {
+    const double next = q[j] + h * dq[j];
+    if (next < joints[j].lower && slot_of(j, kLowerStop).row < 0) add(j, kLowerStop, state, h, solver);
+    if (next > joints[j].upper && slot_of(j, kUpperStop).row < 0) add(j, kUpperStop, state, h, solver);
   }
   return solver.rows.size() > before;
 }

@@ -30,6 +30,7 @@ Simulator::Simulator(const Model& model, const SimSettings& settings)
       contacts(model, settings.scene),
       demands(model.size()),
       acceleration(model.dofs()),
+      interval(model.size()),
       model_(model),
       settings_(settings),
       kinematics_(model),
@@ -37,11 +38,13 @@ Simulator::Simulator(const Model& model, const SimSettings& settings)
       mass_(model),
       solver_(model.dof_parent, settings.scene.free_masses()),
       joint_rows_(model, settings.friction),
+      stages_(model.size()),
       noise_(model.size()),
       M_(model.dofs() * model.dofs()),
       forces_(model.dofs()),
       mean_acceleration_(forces_),
       free_(model.dofs() + settings.scene.free_masses().size()),
+      implicit_torques_(model.size()),
       saturation_(model.size()) {}
 
 void Simulator::start(std::uint64_t seed) {
@@ -49,12 +52,17 @@ void Simulator::start(std::uint64_t seed) {
   has_terms_ = planned_ = constrained_ = false;
   contacts.reset();
   joint_rows_.reset();
+  interval.restart(state.v);
   measure();
 }
 
-void Simulator::stand(bool only_raise) {
+double Simulator::clearance() {
   kinematics_.place(state);
-  const double lowest = contacts.lowest(kinematics_);
+  return contacts.lowest(kinematics_);
+}
+
+void Simulator::stand(bool only_raise) {
+  const double lowest = clearance();
   const bool moves = only_raise ? lowest < 0 : lowest < kUnlimited;
   if (moves) state.base.p.z -= lowest;
 }
@@ -115,7 +123,7 @@ std::optional<Failure> Simulator::find_free_velocity(double h) {
   const int n = model_.dofs(), base = model_.base_dofs();
   factors_ = M_;
   std::copy(forces_.begin(), forces_.end(), free_.begin());
-  for (int j = 0; j < model_.size(); ++j) {
+  for (int j = 0; j < n - base; ++j) {
     const bool saturated = saturation_[j] != 0;
     free_[base + j] += saturated ? saturation_[j] * demands[j].limit : demands[j].unclipped;
     const double from_gains = saturated ? 0 : implicit_inertia(demands[j], h);
@@ -133,14 +141,21 @@ std::optional<Failure> Simulator::find_free_velocity(double h) {
   return std::nullopt;
 }
 
+// Each demand, less what the joint's implicit gains take off as its speed changes over the step.
+void Simulator::find_implicit_torques(double h) {
+  const std::size_t count = demands.size();
+  const double *before = state.v.data() + model_.base_dofs(), *after = next_.data() + model_.base_dofs();
+  for (std::size_t j = 0; j < count; ++j) {
+    implicit_torques_[j] = demands[j].unclipped - implicit_inertia(demands[j], h) * (after[j] - before[j]) / h;
+  }
+}
+
 // A joint is saturated if the torque that the implicit law comes to is over the limit. Going by the torque at the
 // step's start would make a stiff joint chatter between its two limits.
-bool Simulator::revise_saturation(double h) {
+bool Simulator::revise_saturation() {
   bool revised = false;
-  for (int j = 0; j < model_.size(); ++j) {
-    const int dof = model_.base_dofs() + j;
-    const double torque = demands[j].unclipped - implicit_inertia(demands[j], h) * (next_[dof] - state.v[dof]) / h;
-    const int side = saturation_of(torque, demands[j].limit);
+  for (std::size_t j = 0; j < demands.size(); ++j) {
+    const int side = saturation_of(implicit_torques_[j], demands[j].limit);
     if (side == saturation_[j]) continue;
     saturation_[j] = saturation_[j] == 0 ? side : 0;
     revised = true;
@@ -160,11 +175,12 @@ std::optional<Failure> Simulator::plan(const Controller& controller, double h) {
   for (int round = 1;; ++round) {
     next_ = free_;
     solver_.solve(factors_.data(), next_);
+    find_implicit_torques(h);
     if (round == kMostRounds) break;
     const bool more_stops = joint_rows_.add_broken(state, next_, h, solver_);
     const bool more_contacts = contacts.possible() && contacts.add_broken(kinematics_, next_, h, solver_);
     if (more_stops || more_contacts) continue;
-    if (round > kSaturationRounds || !revise_saturation(h)) break;
+    if (round > kSaturationRounds || !revise_saturation()) break;
     if (auto why = find_free_velocity(h)) return why;
   }
   if (!std::all_of(next_.begin(), next_.end(), [](double v) { return std::abs(v) < kFastest; })) {
@@ -185,11 +201,22 @@ void Simulator::find_mean_acceleration(double h) {
   (Twist::from(mean_acceleration_.data()) - Twist{cross(V.angular, V.linear)}).store(mean_acceleration_.data());
 }
 
+void Simulator::euler_step(double h) {
+  const std::size_t count = saturation_.size();
+  for (std::size_t j = 0; j < count; ++j) {
+    if (saturation_[j] == 0) continue;
+    implicit_torques_[j] = saturation_[j] * demands[j].limit;
+    interval.saturated[j] = 1;
+  }
+  for (std::size_t j = 0; j < count; ++j) interval.impulse[j] += h * implicit_torques_[j];
+  move(h);
+}
+
 void Simulator::move(double h) {
   std::copy_n(next_.begin(), model_.dofs(), state.v.begin());
-  for (int j = 0; j < model_.size(); ++j) {
-    state.q[j] =
-        std::clamp(state.q[j] + h * state.v[model_.base_dofs() + j], model_.joints[j].lower, model_.joints[j].upper);
+  const std::span<const double> dq = std::span(state.v).last(state.q.size());
+  for (std::size_t j = 0; j < dq.size(); ++j) {
+    state.q[j] = std::clamp(state.q[j] + h * dq[j], model_.joints[j].lower, model_.joints[j].upper);
   }
   if (!model_.floating) return;
   const Twist V = Twist::from(state.v.data());
@@ -236,10 +263,15 @@ bool Simulator::runge_kutta_step(const Controller& controller, double h) {
     to.base.R = to.base.R + stage_.base.R * Mat3{{0, w.z, -w.y}, {-w.z, 0, w.x}, {w.y, -w.x, 0}};
   };
   stage_ = sum_ = state;
+  stages_.restart({});
   for (const auto& [weight, ahead] :
        {std::pair(1.0, 0.5), std::pair(2.0, 0.5), std::pair(2.0, 1.0), std::pair(1.0, 0.0)}) {
     accelerate(controller, stage_);
     add_rates(sum_, weight * h / 6);
+    for (int j = 0; j < model_.size(); ++j) {
+      stages_.impulse[j] += weight * h / 6 * demands[j].torque();
+      if (demands[j].saturated()) stages_.saturated[j] = 1;
+    }
     start_ = state;
     add_rates(start_, ahead * h);
     std::swap(stage_, start_);
@@ -249,6 +281,10 @@ bool Simulator::runge_kutta_step(const Controller& controller, double h) {
   }
   if (model_.floating) sum_.base.R = orthonormalized(sum_.base.R);
   std::swap(state, sum_);
+  for (int j = 0; j < model_.size(); ++j) {
+    interval.impulse[j] += stages_.impulse[j];
+    interval.saturated[j] |= stages_.saturated[j];
+  }
   return true;
 }
 
@@ -257,12 +293,17 @@ std::optional<Failure> Simulator::step(Controller& controller, double h) {
   if (settings_.runge_kutta && !constrained_ && !too_stiff(h)) {
     const std::vector<JointDemand> at_start = demands;
     const State<double> seen = measured();
-    if (!runge_kutta_step(controller, h)) move(h);
+    if (!runge_kutta_step(controller, h)) {
+      demands = at_start;
+      euler_step(h);
+    }
     controller.advance(seen, at_start, h);
   } else {
     controller.advance(measured(), demands, h);
-    move(h);
+    euler_step(h);
   }
+  interval.duration += h;
+  ++interval.steps;
   has_terms_ = false;
   joint_rows_.end(h, solver_);
   contacts.end(next_, h);

@@ -7,6 +7,7 @@
 #include "dynamics/forward.hpp"
 #include "sim/contacts.hpp"
 #include "sim/controller.hpp"
+#include "sim/interval.hpp"
 #include "sim/joint_rows.hpp"
 
 namespace rkit {
@@ -26,6 +27,8 @@ class Simulator {
 
   /// Starts from `state`, once the caller has set it. `seed` fixes the noise.
   void start(std::uint64_t seed);
+  /// The height of the robot's lowest point that can touch the ground; infinite if it has none.
+  double clearance();
   /// Moves the base until the robot's lowest point is on the ground; with `only_raise`, never down.
   void stand(bool only_raise);
 
@@ -45,6 +48,7 @@ class Simulator {
   std::vector<JointDemand> demands;
   /// That of the equation of motion; while a stop, dry friction or a contact acts, the mean over the last step.
   std::vector<double> acceleration;
+  Interval interval;  ///< The steps since the start, or since the caller restarted it.
 
  private:
   std::optional<Failure> plan(const Controller& controller, double h);
@@ -53,8 +57,10 @@ class Simulator {
   void add_torques(const State<double>& at, std::vector<double>& forces) const;
   void add_passive_forces(const State<double>& at, std::vector<double>& forces);
   std::optional<Failure> find_free_velocity(double h);
-  bool revise_saturation(double h);
+  void find_implicit_torques(double h);
+  bool revise_saturation();
   void find_mean_acceleration(double h);
+  void euler_step(double h);
   void move(double h);
   bool too_stiff(double h) const;
   bool runge_kutta_step(const Controller& controller, double h);
@@ -69,11 +75,13 @@ class Simulator {
   ImpulseSolver solver_;
   JointRows joint_rows_;
   Random random_{0};
+  Interval stages_;  // Of one Runge-Kutta step, which may be given up.
   State<double> measured_, stage_, sum_, start_;
   std::vector<double> noise_, M_, factors_, forces_, stage_forces_, mean_acceleration_;
   std::vector<double> free_, next_;  // The velocity after the step, without and with the impulses.
-  std::vector<int> saturation_;      // For each joint: -1 or 1 if it is at its torque limit through the step.
-  bool has_terms_ = false;           // Whether M_ and forces_ are those of the present state.
+  std::vector<double> implicit_torques_;
+  std::vector<int> saturation_;  // For each joint: -1 or 1 if it is at its torque limit through the step.
+  bool has_terms_ = false;       // Whether M_ and forces_ are those of the present state.
   bool planned_ = false, constrained_ = false;
 };
 

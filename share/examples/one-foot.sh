@@ -8,7 +8,7 @@ lean() {
   rfk -m humanoid --q home -f left_foot -f right_foot --only frames |
     jq -c 'range(501) as $k | ([$k / 300, 1] | min | . * . * (3 - 2 * .)) as $share | .t = $k / 100 | .frames[].pos[1] -= 0.1 * $share'
 }
-motion=$(lean | rik -m humanoid | rpd -m humanoid --sim --ground)
+motion=$(lean | rik -m humanoid | rpd -m humanoid --sim --ground --mean)
 
 # margin NAME LINE FEET
 margin() {

@@ -19,7 +19,7 @@ commands() {
 }
 
 commands | rsmooth -m ur5e-rg6 --strict |
-  rpd -m ur5e-rg6 --sim --gravity-comp --ground --cube 40mm,0.1,-0.1,0.5,0.02 "$@" |
+  rpd -m ur5e-rg6 --sim --mean --gravity-comp --ground --cube 40mm,0.1,-0.1,0.5,0.02 "$@" |
   jq -sr 'def mm: . * 1e4 | round / 10; map(.cube_pos)
     | "lifted, in mm: \(map(.[2]) | max - 0.02 | mm)",
       "off the goal, in mm: \(last | [.[0] - 0.05, .[1] - 0.5, .[2] - 0.02] | map(. * .) | add | sqrt | mm)"'

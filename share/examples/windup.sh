@@ -7,7 +7,7 @@ commands() { jq -nc 'range(800) | {t: (. / 100), q_des: [if . < 200 then 3.5 els
 
 # report NAME OPTION...
 report() {
-  commands | rpd -m ur5e-elbow --sim --q0 3 --gravity-comp --ki 2000 "${@:2}" | jq -sr --arg name "$1" '
+  commands | rpd -m ur5e-elbow --sim --mean --q0 3 --gravity-comp --ki 2000 "${@:2}" | jq -sr --arg name "$1" '
     "\($name), seconds until it leaves the stop: \(.[200:] | map(select(.q[0] > 3.14)) | length / 100)",
     "\($name), overshoot towards the stop after a second, in mrad: \(.[300:] | map(.q[0] - 2.5) + [0] | max * 1000 | round)"'
 }

@@ -5,7 +5,9 @@ namespace rkit {
 namespace {
 
 struct TorqueSimOptions : ControlOptions {
-  TorqueSimOptions() : ControlOptions({.command = &field::tau, .always_simulates = true}) {}
+  TorqueSimOptions() : ControlOptions({.command = &field::tau, .always_simulates = true}) {
+    may_write(field::tau.described("with --mean, the torques that acted since the last record"));
+  }
 };
 
 class TorqueSim final : public ControlVerb {

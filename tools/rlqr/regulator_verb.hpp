@@ -2,6 +2,7 @@
 #pragma once
 
 #include "loop/control_verb.hpp"
+#include "loop/sim_watch.hpp"
 #include "matrices.hpp"
 #include "plant_options.hpp"
 
@@ -22,7 +23,10 @@ class RegulatorVerb : public ControlVerb {
       : ControlVerb(options, robot, schema),
         weights_(schema),
         driven_(driven_joints(options.actuated, *robot)),
-        tau_(schema.writes(field::tau)) {}
+        tau_(schema.writes(field::tau)),
+        limits_(robot->size()) {
+    for (const int j : driven_) limits_[j] = robot->joints[j].effort;
+  }
 
  protected:
   const Model& model() const { return *inputs_.robot; }
@@ -35,6 +39,17 @@ class RegulatorVerb : public ControlVerb {
     return !record.failed();
   }
 
+  ShortfallFinder make_shortfall_finder() const { return {model(), inputs_.robot.has_friction()}; }
+
+  /// Warns if the driven joints cannot give the torques that the plant's state needs.
+  void check_torques(const Record& record, const LinearPlant& plant, double peak_acceleration,
+                     ShortfallFinder& finder) const {
+    if (has_warned_of_shortfall()) return;
+    if (const auto shortfall = finder.find(plant.masses, plant.state, plant.tau, limits_, peak_acceleration)) {
+      warn_of_shortfall(record, model(), *shortfall);
+    }
+  }
+
   void write_torques(Record& record, std::span<const JointDemand> demands) const {
     JsonWriter writer = record.writer(tau_);
     writer.open_array();
@@ -45,6 +60,7 @@ class RegulatorVerb : public ControlVerb {
   WeightsInput weights_;
   std::vector<int> driven_;
   Out tau_;
+  std::vector<double> limits_;  ///< Per joint: its torque limit, or 0 if it is not driven.
 };
 
 }  // namespace rkit

@@ -59,7 +59,8 @@ class Track final : public RegulatorVerb {
 
   class Episode final : public Stepper {
    public:
-    explicit Episode(const Track& verb) : verb_(verb), design_(verb.make_plant()) {
+    explicit Episode(const Track& verb)
+        : verb_(verb), design_(verb.make_plant()), shortfalls_(verb.make_shortfall_finder()) {
       if (!verb.simulates()) return;
       auto law = std::make_unique<TrackingLaw>(verb);
       law_ = law.get();
@@ -97,12 +98,14 @@ class Track final : public RegulatorVerb {
     // Gives each knot its time, position and velocity, with no seam from one to the next.
     void read_motion() {
       const PlanKnot* before = nullptr;
+      peak_acceleration_ = 0;
       for (Entry& entry : entries_) {
         if (entry.record.failed()) continue;
         verb_.inputs_.read_set_point(entry.record, plan_);
         entry.knot.t = time_of(entry);
         entry.knot.reference.q = plan_.q;
         entry.knot.reference.dq = plan_.dq;
+        for (const double ddq : plan_.ddq) peak_acceleration_ = std::max(peak_acceleration_, std::abs(ddq));
         if (before != nullptr) unwrap_knot(verb_.model(), *before, entry.knot);
         before = &entry.knot;
       }
@@ -123,6 +126,8 @@ class Track final : public RegulatorVerb {
                                           .R = verb_.weights_.R(record)};
         if (auto why = design_.prepend(point, design_.at_end() ? last_interval(k) : 0, knot)) {
           record.fail(std::move(*why));
+        } else {
+          verb_.check_torques(record, design_.plant, peak_acceleration_, shortfalls_);
         }
       }
     }
@@ -154,6 +159,8 @@ class Track final : public RegulatorVerb {
 
     const Track& verb_;
     TrackingDesign design_;
+    ShortfallFinder shortfalls_;
+    double peak_acceleration_ = 0;
     SetPoint plan_;
     std::vector<double> tau_;
     std::string label_;
@@ -177,7 +184,8 @@ VerbInfo track_verb() {
       .details =
           "Each record of t, q, dq and ddq gets the torque that the plan needs, and the gain K for the interval up to "
           "the next record. With --sim, the robot follows the plan, which is interpolated between records, and tau is "
-          "what it was given, clipped to the model's limits. The plan may give a continuous joint on any turn.",
+          "what it was given, clipped to the model's limits. The plan may give a continuous joint on any turn. A plan "
+          "that the driven joints cannot follow warns.",
       .examples =
           {{"Gains along a short plan",
             R"(printf '{"t":0,"q":[0,1]}\n{"t":0.1,"q":[0.01,1]}\n' | rlqr track -m reacher --Q 100)"},

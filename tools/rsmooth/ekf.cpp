@@ -1,3 +1,4 @@
+#include "base/log.hpp"
 #include "estimation/kalman.hpp"
 #include "fields/payload.hpp"
 #include "fields/wrench.hpp"
@@ -18,9 +19,11 @@ struct EkfOptions : ModelOptions {
                            {"tau-noise", "the same for a record's tau, the model's errors included (default 0.1)", "S"},
                            kJointTorque,
                            Range::not_negative};
+  FlagOption mean{*this, {"mean", "each tau is the mean since the last record, as --sim --mean writes it"}};
 
   EkfOptions() : ModelOptions(Runner::scan, kUsesDynamics, kModelWithMasses) {
-    may_read(field::tau.described("joint torques, which hold until the next record"), Need::main);
+    may_read(field::tau.described("joint torques, which hold until the next record unless --mean is given"),
+             Need::main);
     may_read(field::t, Need::required);
     may_read(field::q_meas.described("measured joint positions; without it, q is the measurement"));
     may_read(PostureInput::fields());
@@ -60,7 +63,8 @@ class Ekf final : public ScanVerb {
         dq_std_(schema.writes(field::dq_std)),
         q_meas_(schema.writes(field::q_meas)),
         q_true_(schema.writes(field::q_true)),
-        noise_(noise_of(options, schema.joints())) {
+        noise_(noise_of(options, schema.joints())),
+        reads_means_(options.mean.given()) {
     if (robot->floating) fatal("the base of {} floats, but the filter needs it held; add --fixed", robot->name);
   }
 
@@ -83,6 +87,7 @@ class Ekf final : public ScanVerb {
       read(record, *next_);
       if (!record.failed()) estimate(record);
       if (!record.failed()) write(record);
+      if (!record.failed()) check_deviations(record);
       out.write(record);
     }
 
@@ -101,6 +106,7 @@ class Ekf final : public ScanVerb {
     void estimate(Record& record) {
       const auto measured = record.numbers(record.has(verb_.measured_) ? verb_.measured_ : verb_.posture_.q);
       const double t = record.number(verb_.t_);
+      if (verb_.reads_means_) held_->tau = next_->tau;
       if (!started_) {
         if (measured.empty()) return record.fail(Code::missing_field, R"(the filter needs "q_meas" or "q" to start)");
         filter_.start(measured);
@@ -113,6 +119,16 @@ class Ekf final : public ScanVerb {
       started_ = true;
       t_ = t;
       held_.swap(next_);
+    }
+
+    void check_deviations(const Record& record) const {
+      const std::optional<int> joint = filter_.surprising_joint();
+      if (!joint || !verb_.surprise_.first_time()) return;
+      log::warn(record.placed(fmt::format(
+          "the measurements of {} stray further from the model than the noise allows, so q_std and dq_std are too "
+          "small; "
+          "raise --q-noise or --tau-noise, or check the model{}",
+          verb_.robot_->joints[*joint].name, verb_.reads_means_ ? "" : "; after --sim, give both tools --mean")));
     }
 
     void write(Record& record) {
@@ -148,6 +164,8 @@ class Ekf final : public ScanVerb {
   LoadsInput loads_;
   Out q_, dq_, q_std_, dq_std_, q_meas_, q_true_;
   KalmanFilter::Noise noise_;
+  bool reads_means_;
+  log::Once surprise_;
 };
 
 }  // namespace
@@ -161,7 +179,10 @@ VerbInfo ekf_verb() {
           "It starts at the first measurement, with dq unknown, and follows the model's full dynamics from one record "
           "to the next. A record with no measurement is a prediction. The angle of a continuous joint may wrap. After "
           "a gap too long to predict across, it starts again. The base must be fixed, and the filter knows nothing of "
-          "joint stops or contact: raise --tau-noise for those.",
+          "joint stops or contact: raise --tau-noise for those. If the measurements belie the stated noise, so that "
+          "q_std and dq_std are too small, it warns. "
+          "A torque's ripple between records cannot be seen, and may shift dq by a tenth of the interval times the "
+          "ripple's acceleration.",
       .examples =
           {{"The speed of a coasting joint",
             R"(printf '{"t":0.0%d,"q":[0.0%d,0]}\n' 0 0 1 1 2 2 3 3 | rsmooth ekf -m reacher --tau 0 --only t,dq,dq_std)"}},

@@ -298,10 +298,11 @@ VerbInfo stream_verb() {
       .details =
           "On each tick it smooths the step, cuts it to --max-step, and refuses it if it would leave the box or outrun "
           "the joints.",
-      .examples = {{"How much of 10 mm arrives in time?", "rsmooth --delta-pos 10mm,0,0 --only t,pos --precision 4"},
-                   {"What the arm really does with it",
-                    "rsmooth -m ur5e --delta-pos 10mm,0,0 | rpd -m ur5e --sim | rfk -m ur5e --only t,pos_des,pos "
-                    "--precision 4"}},
+      .examples =
+          {{"How much of 10 mm arrives in time?", "rsmooth --delta-pos 10mm,0,0 --only t,pos --precision 4"},
+           {"What the arm really does with it",
+            "rsmooth -m ur5e --delta-pos 10mm,0,0 | rpd -m ur5e --sim --mean | rfk -m ur5e --only t,pos_des,pos "
+            "--precision 4"}},
       .binder = binder<StreamOptions, Stream>()};
 }
 
