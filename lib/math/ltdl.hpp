@@ -15,7 +15,8 @@ void ltdl_factor(S* M, std::span<const int> parent) {
     const S inverse = S(1.0) / row[k];
     for (int i = parent[k]; i >= 0; i = parent[i]) {
       const S ratio = row[i] * inverse;
-      for (int j = i; j >= 0; j = parent[j]) M[i * n + j] -= ratio * row[j];
+      S* above = M + i * n;
+      for (int j = i; j >= 0; j = parent[j]) above[j] -= ratio * row[j];
       row[i] = ratio;
     }
   }
@@ -27,7 +28,8 @@ void ltdl_inward(const S* factors, std::span<const int> parent, S* x) {
   const auto n = static_cast<int>(parent.size());
   for (int i = n - 1; i > 0; --i) {
     const S known = x[i];
-    for (int j = parent[i]; j >= 0; j = parent[j]) x[j] -= factors[i * n + j] * known;
+    const S* row = factors + i * n;
+    for (int j = parent[i]; j >= 0; j = parent[j]) x[j] -= row[j] * known;
   }
 }
 
@@ -36,8 +38,9 @@ template <class S>
 void ltdl_outward(const S* factors, std::span<const int> parent, S* x) {
   const auto n = static_cast<int>(parent.size());
   for (int i = 0; i < n; ++i) {
-    S sum = x[i] / factors[i * n + i];
-    for (int j = parent[i]; j >= 0; j = parent[j]) sum -= factors[i * n + j] * x[j];
+    const S* row = factors + i * n;
+    S sum = x[i] / row[i];
+    for (int j = parent[i]; j >= 0; j = parent[j]) sum -= row[j] * x[j];
     x[i] = sum;
   }
 }
