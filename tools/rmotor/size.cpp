@@ -278,24 +278,24 @@ class Size final : public ReduceVerb {
 }  // namespace
 
 VerbInfo size_verb() {
-  return {.name = "size",
-          .kind = Kind::batch,
-          .summary = "What a motion asks of each joint's motor, and whether it can give that",
-          .details =
-              "The limits are the model's, --tau-rated, and those of a motor, which a data sheet or electrical "
-              "figures describe. A motor's peak torque takes the place of the model's effort, but the model's top "
-              "speed still holds. "
-              "A joint that was saturated fails, and a failed record fails them all. See Motors in rkit-sim(7).",
-          .examples =
-              {{"Will this servo do for a move, and which limit is nearest?",
-                "echo '{\"q\":[0,0]} {\"q\":[1,2]}' | rtraj joint -m reacher --max-vel 2 --max-acc 10 | rdyn -m "
-                "reacher | rmotor size -m reacher "
-                "--gear 50 --efficiency 0.8 --motor-tau-peak 0.95 --motor-tau-rated 0.32 --motor-rpm-max 3000 "
-                "--explain --pretty"},
-               {"Are Rex's motors big enough for its trot?",
-                "rgait -m rex --vel 0.15,0 --duration 2 | rik -m rex | rpd -m rex --sim --ground | rmotor size -m rex "
-                "--voltage 32 --precision 3"}},
-          .binder = binder<SizeOptions, Size>()};
+  return {
+      .name = "size",
+      .kind = Kind::batch,
+      .summary = "What a motion asks of each joint's motor, and whether it can give that",
+      .details =
+          "The limits are the model's, --tau-rated, and those of a motor, which a data sheet or electrical "
+          "figures describe. A motor's peak torque takes the place of the model's effort, but the model's top "
+          "speed still holds. "
+          "A joint that was saturated fails, and a failed record fails them all. See Motors in rkit-sim(7).",
+      .examples = {{"Will this servo do for a move, and which limit is nearest?",
+                    "echo '{\"q\":[0,0]} {\"q\":[1,2]}' | rtraj joint -m reacher --max-vel 2 --max-acc 10 | rdyn -m "
+                    "reacher | rmotor size -m reacher "
+                    "--gear 50 --efficiency 0.8 --motor-tau-peak 0.95 --motor-tau-rated 0.32 --motor-rpm-max 3000 "
+                    "--explain --pretty"},
+                   {"Are Rex's motors big enough for its trot?",
+                    "rgait -m rex --vel 0.15,0 --duration 2 | rik -m rex | rpd -m rex --sim --ground --every-step "
+                    "--mean | rmotor size -m rex --voltage 32 --precision 3"}},
+      .binder = binder<SizeOptions, Size>()};
 }
 
 }  // namespace rkit
