@@ -1,5 +1,6 @@
 #include "fields/payload.hpp"
 
+#include "base/log.hpp"
 #include "base/strings.hpp"
 #include "model/solids.hpp"
 #include "record/suspicions.hpp"
@@ -69,10 +70,20 @@ MassProperties read_payload(Record& record, JsonView json) {
   return payload;
 }
 
+[[gnu::noinline]] void warn_of_displaced_payload(const Record& record, const Description& model) {
+  static const log::Once once;
+  if (!once.first_time()) return;
+  log::warn(record.placed(fmt::format(
+      R"("payload" takes the place of the {:.4g} kg that {} already carries; to carry both, give their sum)",
+      model.payload->body.mass, model.name)));
+}
+
 }  // namespace
 
 PayloadInput::PayloadInput(Schema& schema, const LoadedModel& robot)
-    : robot_(robot), in_(schema.reads(field::payload)) {
+    : robot_(robot),
+      in_(schema.reads(field::payload)),
+      displaces_(robot.description().payload && robot.description().payload->body.mass > 0) {
   const std::string& option = schema.input_at(in_.slot)->option;
   if (option.empty()) return;
   Record trial(schema);
@@ -82,6 +93,7 @@ PayloadInput::PayloadInput(Schema& schema, const LoadedModel& robot)
 }
 
 std::optional<Inertia<double>> PayloadInput::read(Record& record) const {
+  if (displaces_) warn_of_displaced_payload(record, robot_.description());
   if (from_option_ && !record.has_own(in_.slot)) return from_option_;
   const MassProperties payload = read_payload(record, record.json(in_));
   if (record.failed()) return std::nullopt;

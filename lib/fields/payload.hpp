@@ -32,6 +32,7 @@ class PayloadInput {
 
   const LoadedModel& robot_;
   In in_;
+  bool displaces_;  // The model has a payload of its own.
   std::optional<Inertia<double>> from_option_;
 };
 
