@@ -4,22 +4,21 @@
 #include <optional>
 
 #include "base/error.hpp"
+#include "dynamics/footing.hpp"
 #include "dynamics/inverse.hpp"
-#include "math/svd.hpp"
 
 namespace rkit {
 
-/// Soles whose heights differ by more than this are not on one floor.
-inline constexpr double kLevelSoles = 0.005;
-
-/// Appends the corners of a foot's sole, in the world.
-void add_sole_corners(const Model& model, const Kinematics<double>& kinematics, const Foot& foot,
-                      std::vector<Vec3>& corners);
-
-/// The patch of floor that the soles in contact span.
+/// The patch of ground that the soles in contact span, and how the robot's weight bears on it.
 struct Support {
-  std::vector<Vec3> hull;  ///< Anticlockwise.
-  double height = 0;
+  std::vector<Vec3> hull;  ///< Anticlockwise, as seen from +z.
+  Vec3 up{0, 0, 1};
+  double height = 0;  ///< Along `up`.
+  /// Seen along gravity, how far inside the patch the centre of mass is; negative outside. None without gravity.
+  std::optional<double> margin;
+  bool has_area = false;  ///< Seen along gravity, it is more than a point or a line.
+  bool pressed = false;   ///< The centre of mass is above the ground, and gravity pulls it that way.
+  double slope = 0;       ///< The tangent of the ground's tilt, which is the friction that standing still needs.
 };
 
 /// The whole robot's mass, and what the ground must do to move it. Its base counts as floating.
@@ -28,13 +27,13 @@ class Balance {
   explicit Balance(const Model& robot);
 
   /// Lays a foot's sole flat on z = 0, with its frame over the origin and at rest, by moving the base.
-  void plant(const Foot& foot);
+  void plant(const Footing& foot);
   /// Places the bodies, and sums their inertia in the world.
   Inertia<double> weigh();
-  /// After that, where these feet stand; there must be at least one. Fails unless their soles are level.
-  std::optional<Failure> find_support(std::span<const Foot* const> feet, Support& support);
-  /// After `weigh`, the point at this height about which the ground exerts no tipping moment; none if it does not push.
-  std::optional<Vec3> zero_moment_point(double height);
+  /// After that, where these feet stand; there must be at least one. Fails unless they are on one ground.
+  std::optional<Failure> find_support(std::span<const Footing* const> feet, const Vec3& com, Support& support);
+  /// After `weigh`, the point of the ground about which it exerts no tipping moment; none if it does not push.
+  std::optional<Vec3> zero_moment_point(const Support& support);
 
   const Model model;
   State<double> state;
@@ -45,26 +44,8 @@ class Balance {
  private:
   InverseDynamics<double> inverse_;
   std::vector<double> tau_;
-  std::vector<Vec3> corners_;
-};
-
-/// Shares a floating base's load among feet, with the least sum of squares. A foot that is one point takes no moment.
-class LoadSharing {
- public:
-  LoadSharing(const Model& model, const std::vector<Foot>& feet);
-
-  /// Finds `wrenches`, and takes what they carry out of the generalised forces.
-  void operator()(const State<double>& state, std::span<double> tau);
-
-  std::vector<Wrench> wrenches;
-
- private:
-  const Model& model_;
-  const std::vector<Foot>& feet_;
-  Kinematics<double> kinematics_;
-  std::vector<Vec3> arms_;  // From each foot's frame to where its load acts.
-  std::vector<double> matrix_, loads_;
-  Svd svd_;
+  Ground ground_;
+  std::vector<Vec3> corners_, outline_;
 };
 
 }  // namespace rkit

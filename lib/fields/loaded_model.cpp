@@ -54,7 +54,6 @@ void apply_damping(Description& description, const PerJointOption& damping) {
 
 std::vector<Vec3> sole_of(const NumbersOption& option) {
   const std::vector<double>& sole = *option;
-  if (sole.empty()) return {Vec3{}};
   const double x = checked(sole[0], Range::not_negative) / 2, y = checked(sole[1], Range::not_negative) / 2;
   const Vec3 centre = sole.size() == 5 ? to_vec3(std::span(sole).subspan(2)) : Vec3{};
   return {centre + Vec3{x, y, 0}, centre + Vec3{-x, y, 0}, centre + Vec3{-x, -y, 0}, centre + Vec3{x, -y, 0}};
@@ -74,7 +73,7 @@ void apply_feet(Description& description, const ModelOptions& options) {
     for (const std::string& name : options.feet.among(frames)) {
       const auto is_it = [&](const Sole& sole) { return sole.frame == name; };
       const auto known = std::find_if(description.feet.begin(), description.feet.end(), is_it);
-      feet.push_back(known != description.feet.end() ? *known : Sole{name, {Vec3{}}});
+      feet.push_back(known != description.feet.end() ? *known : Sole{name, {}});
     }
     description.feet = std::move(feet);
   }
@@ -93,6 +92,15 @@ void apply_joint_options(Description& description, const ModelOptions& options, 
     choose_joints(description, options.joints.among(joints));
   }
   if (options.damping.given()) apply_damping(description, options.damping);
+}
+
+// A fixed base bears its own weight, and a payload is no part of the robot.
+bool lacks_masses(const Model& model) {
+  const int first = model.floating || model.size() == 0 ? 0 : 1;
+  for (int b = first; b < std::ssize(model.bodies); ++b) {
+    if ((b == model.payload_body ? model.unladen : model.bodies[b].inertia).mass != 0) return false;
+  }
+  return true;
 }
 
 }  // namespace
@@ -134,6 +142,13 @@ void LoadedModel::load(const std::string& source, const ModelNeeds& needs,
     frames_.push_back(with_tool(frame));
   }
   if (needs.masses && !model.unknown_mass.empty()) throw Fatal(model.unknown_mass);
+  const bool computes_dynamics = needs.masses && options.gravity.about().use == Use::listed;  // Not just an export.
+  if (computes_dynamics && lacks_masses(model)) {
+    log::warn(
+        fmt::format("no moving link of {} has a mass, so the robot's own weight and inertia count as zero; "
+                    "give its links masses, as <inertial> does in URDF",
+                    model.name));
+  }
 }
 
 LoadedModel LoadedModel::twin(const std::string& name) const {
@@ -170,10 +185,12 @@ JointList LoadedModel::joint_list() const {
   return list;
 }
 
-Foot LoadedModel::foot(int frame) const {
-  const auto is_it = [&](const Foot& foot) { return foot.frame == frame; };
-  const auto known = std::find_if(model_->feet.begin(), model_->feet.end(), is_it);
-  return known != model_->feet.end() ? *known : Foot{frame, sole_of(options_->sole)};
+Footing LoadedModel::foot(int frame) const {
+  for (const Sole& sole : description_.feet) {
+    if (sole.frame == model_->frames[frame].name && !sole.points.empty()) return Footing::of_sole(frame, sole.points);
+  }
+  if (options_->sole.given()) return Footing::of_sole(frame, sole_of(options_->sole));
+  return Footing::of_shapes(*model_, frame);
 }
 
 std::vector<int> LoadedModel::find_frames(const NamesOption& option) const {

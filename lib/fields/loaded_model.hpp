@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "dynamics/footing.hpp"
 #include "fields/model_options.hpp"
 #include "model/model.hpp"
 
@@ -30,8 +31,8 @@ class LoadedModel {
   bool has_friction() const { return options_->friction.given() || options_->damping.given(); }
   JointList joint_list() const;
 
-  /// Any frame as a foot, with the model's sole, else that of --sole, else one point.
-  Foot foot(int frame) const;
+  /// Any frame as a foot, with the model's sole, else that of --sole, else its collision shapes.
+  Footing foot(int frame) const;
 
   /// The frames that -f names, else the model's default ones; there may be none. Each has the --tool offset.
   const std::vector<Frame>& frames() const { return frames_; }

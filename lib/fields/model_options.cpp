@@ -34,7 +34,7 @@ ModelOptions::ModelOptions(Runner runner, unsigned parts, ModelNeeds needs, Prod
            model_option({"feet", "the frames that stand on the ground (default: the model's)", "F,G", Offer::frames},
                         (parts & kUsesFeet) != 0)),
       sole(*this,
-           model_option({"sole", "a rectangle under each foot, and its centre (default: the model's, else a point)",
+           model_option({"sole", "a rectangle under each foot, and its centre (default: the model's, else its shapes)",
                          "LENGTH,WIDTH[,x,y,z]"},
                         (parts & kUsesSoles) != 0),
            {"m"}, {2, 5}),

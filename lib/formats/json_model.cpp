@@ -136,11 +136,9 @@ class JsonModelReader {
     }
   }
 
-  // A foot without corners is a point at its frame's origin.
   void add_foot(const std::string& frame, const std::vector<JsonNode>& corners) {
     Sole sole{frame, {}};
     for (const JsonNode& corner : corners) sole.points.push_back(corner.vec3("m"));
-    if (sole.points.empty()) sole.points.emplace_back();
     robot_.feet.push_back(std::move(sole));
   }
 

@@ -180,7 +180,11 @@ class Compiler {
 
   void add_names() {
     for (const std::string& tip : from_.tips) model_.tips.push_back(frame_named(tip, from_.source));
-    for (const Sole& sole : from_.feet) model_.feet.push_back({frame_named(sole.frame, from_.source), sole.points});
+    for (const Sole& sole : from_.feet) {
+      // A foot without corners is a point at its frame's origin.
+      model_.feet.push_back({frame_named(sole.frame, from_.source), sole.points});
+      if (sole.points.empty()) model_.feet.back().sole.emplace_back();
+    }
     model_.gripper = index_of(model_.joint_names(), from_.gripper);
     // What a pose leaves out is as at home.
     const auto add_pose = [&](const std::string& name) {

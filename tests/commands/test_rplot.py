@@ -241,6 +241,11 @@ class Space(PlotCase):
         for foot in list(feet.values())[1:]:
             self.assertLess(min(math.dist(foot["pos"][:2], corner) for corner in hull), 0.001)
 
+    def test_the_plumb_line_follows_gravity(self):
+        picture = self.picture("rplot robot -m rex --q home --com 0,0,0 --support --gravity 3,0,-10 --view xz")
+        ends = [end for line in picture.lines(RED) for end in line]
+        self.assertLess(min(math.dist(end, (0.06, -0.2)) for end in ends), 0.002)
+
     def test_a_gif_plays_in_real_time(self):
         self.text("rplot robot -m planar:1 -o p.gif", [{"t": k / 100, "q": [k / 50]} for k in range(41)])
         delays = re.findall(rb"\x21\xf9\x04.(..).\x00\x2c", (self.folder / "p.gif").read_bytes(), re.S)

@@ -1,8 +1,9 @@
+#include "base/log.hpp"
+#include "dynamics/load_sharing.hpp"
 #include "dynamics/support.hpp"
 #include "fields/frames.hpp"
 #include "fields/payload.hpp"
 #include "fields/state.hpp"
-#include "math/polygon.hpp"
 #include "run/map.hpp"
 #include "verbs.hpp"
 
@@ -11,7 +12,7 @@ namespace {
 
 constexpr Field kSupport =
     Field::matrix("support", "m", "the hull of the soles in contact, as x,y rows, anticlockwise");
-constexpr Field kStable = Field::flag("stable", "whether the margin is above zero");
+constexpr Field kStable = Field::flag("stable", "whether the margin is above zero, so that at rest it would not tip");
 constexpr Field kCentre = field::com.outdating({&kSupport, &field::margin, &kStable, &field::zmp});
 
 struct BalanceOptions : ModelOptions {
@@ -107,15 +108,13 @@ class BalanceVerb final : public MapVerb {
     void write_support(Record& record, const Vec3& com) {
       standing_.clear();
       for (const int frame : contacts_) standing_.push_back(&verb_.feet_[frame]);
-      if (auto why = balance_.find_support(standing_, support_)) return record.fail(std::move(*why));
+      if (auto why = balance_.find_support(standing_, com, support_)) return record.fail(std::move(*why));
       JsonWriter support = record.writer(verb_.support_);
       support.open_array();
       for (const Vec3& corner : support_.hull) support.numbers(std::array{corner.x, corner.y});
       support.close_array();
-      const double margin = margin_inside(support_.hull, com);
-      record.set(verb_.margin_, margin);
-      record.writer(verb_.stable_).flag(margin > 0);
-      const std::optional<Vec3> zmp = balance_.zero_moment_point(support_.height);
+      write_verdict(record);
+      const std::optional<Vec3> zmp = balance_.zero_moment_point(support_);
       if (zmp) {
         record.set(verb_.zmp_, to_array(*zmp));
       } else {
@@ -123,10 +122,52 @@ class BalanceVerb final : public MapVerb {
       }
     }
 
+    void write_verdict(Record& record) {
+      if (!support_.margin) {
+        warn(verb_.weightless_, record, "without gravity there is no margin, so it and stable are null; see --gravity");
+        record.writer(verb_.margin_).raw("null");
+        record.writer(verb_.stable_).raw("null");
+        return;
+      }
+      const bool inside = *support_.margin > 0;
+      if (inside && !support_.pressed) {
+        warn(verb_.hanging_, record,
+             "the robot hangs from its feet, which can only push, so it has no margin; check --gravity and the base's "
+             "orientation");
+        record.writer(verb_.margin_).raw("null");
+        record.writer(verb_.stable_).flag(false);
+        return;
+      }
+      record.set(verb_.margin_, *support_.margin);
+      record.writer(verb_.stable_).flag(inside);
+      if (!support_.has_area && !verb_.narrow_.done()) warn(verb_.narrow_, record, why_narrow());
+      if (inside && support_.slope > kUsualFriction && !verb_.steep_.done()) {
+        warn(verb_.steep_, record,
+             fmt::format(
+                 "stable means only that it does not tip, and on this slope it slides unless the friction is over "
+                 "{:.3g}; \"rdyn --contact\" with --mu checks that",
+                 support_.slope));
+      }
+    }
+
+    std::string why_narrow() const {
+      const std::string message = "the support has fewer than three points, or all in a line, so it cannot be stable; ";
+      const auto bare = std::ranges::find_if(standing_, &Footing::is_bare);
+      if (bare == standing_.end()) return message + "it needs more feet in contact, or a flat one (--stance, --sole)";
+      return message +
+             fmt::format(
+                 "{} has no sole or primitive collision shapes and counts as a point; if it is flat, give --sole",
+                 balance_.model.frames[(*bare)->frame].name);
+    }
+
+    static void warn(const log::Once& once, const Record& record, std::string_view message) {
+      if (once.first_time()) log::warn(record.placed(message));
+    }
+
     const BalanceVerb& verb_;
     Balance balance_;
     std::vector<int> contacts_;
-    std::vector<const Foot*> standing_;
+    std::vector<const Footing*> standing_;
     Support support_;
   };
 
@@ -138,9 +179,10 @@ class BalanceVerb final : public MapVerb {
   Out mass_, com_, support_, margin_, stable_, zmp_;
   std::optional<PoseOutput> base_;
   Out base_twist_, base_accel_;
-  std::vector<Foot> feet_;  // Every frame, as a foot.
+  std::vector<Footing> feet_;  // Every frame, as a foot.
   std::vector<int> contacts_;
   std::optional<int> stance_;
+  log::Once weightless_, hanging_, narrow_, steep_;
 };
 
 }  // namespace
@@ -149,7 +191,10 @@ VerbInfo balance_verb() {
   return {.name = "balance",
           .kind = Kind::stateless,
           .summary = "The centre of mass, and whether the feet can hold it up",
-          .details = "The soles in contact must be level to within 5 mm.",
+          .details =
+              "The margin is taken along gravity. The soles in contact must be level to within 5 mm; for a slope, tilt "
+              "--gravity, and then any plane will do. A foot with no sole stands on the lowest points of its primitive "
+              "collision shapes (meshes are not read), or else on its frame's origin.",
           .examples = {{"Does the humanoid stand on both feet?",
                         "rdyn balance -m humanoid --q home --stance left_foot --contact left_foot,right_foot --only "
                         "com,margin,stable"}},

@@ -1,7 +1,7 @@
 #include "dynamics/inverse.hpp"
 
 #include "base/log.hpp"
-#include "dynamics/support.hpp"
+#include "dynamics/load_sharing.hpp"
 #include "dynamics_verb.hpp"
 #include "run/lane_mapper.hpp"
 #include "verbs.hpp"
@@ -12,8 +12,8 @@ namespace {
 struct InverseOptions : DynamicsOptions {
   NamesOption contact{
       *this,
-      {"contact", "carry a floating base on these frames, with the least loads; one without a sole takes no moment",
-       "F,G", Offer::frames}};
+      {"contact", "carry a floating base on these frames, but for those whose contact is false", "F,G", Offer::frames}};
+  NumberOption mu{*this, {"mu", "with --contact, the ground's friction"}, "", Range::not_negative, kUsualFriction};
 
   InverseOptions() : DynamicsOptions(field::ddq, field::base_accel, kUsesAll) {
     may_write({field::tau, field::base_wrench,
@@ -28,10 +28,12 @@ class Inverse final : public DynamicsVerb {
   Inverse(const InverseOptions& options, const LoadedModel& robot, Schema& schema)
       : DynamicsVerb(options, robot, schema, robot.find_frames(options.contact)),
         tau_(schema, *robot, field::tau, field::base_wrench),
-        t_slot_(schema.slot_of(field::t)) {
+        t_slot_(schema.slot_of(field::t)),
+        mu_(*options.mu) {
     if (!options.contact.given()) {
       options.feet.warn_idle("without --contact");
       options.sole.warn_idle("without --contact");
+      options.mu.warn_idle("without --contact");
       return;
     }
     options.fixed.refuse("cannot go with --contact, which carries a floating base");
@@ -40,6 +42,7 @@ class Inverse final : public DynamicsVerb {
       feet_.push_back(robot.foot(frame));
       names.push_back(robot->frames[frame].name);
     }
+    contacts_.emplace(schema);
     frames_.emplace(schema, std::move(names));
   }
 
@@ -50,12 +53,9 @@ class Inverse final : public DynamicsVerb {
   class Work final : public LaneMapper<S, Work<S>> {
    public:
     explicit Work(const Inverse& verb)
-        : verb_(verb),
-          in_(verb),
-          dynamics_(in_.model),
-          tau_(in_.model.dofs(), 0.0),
-          sharing_(in_.model, verb.feet_),
-          posture_(in_.model) {}
+        : verb_(verb), in_(verb), dynamics_(in_.model), tau_(in_.model.dofs(), 0.0), posture_(in_.model) {
+      if (verb.frames_) sharing_.emplace(in_.model, verb.feet_, verb.mu_);
+    }
 
     void load(Record& record, int lane) override { in_.load(record, lane); }
     void kernel() { dynamics_(in_.masses, in_.state, in_.given.data(), tau_.data()); }
@@ -70,13 +70,18 @@ class Inverse final : public DynamicsVerb {
    private:
     void share_load(Record& record, std::span<double> tau) {
       verb_.posture_.load(record, posture_);
-      sharing_(posture_, tau);
+      for (std::size_t f = 0; f < verb_.feet_.size(); ++f) {
+        const std::optional<bool> contact = verb_.contacts_->find(record, in_.model.frames[verb_.feet_[f].frame].name);
+        sharing_->lifted[f] = !contact.value_or(true);
+      }
+      if (record.failed()) return;
+      if (!(*sharing_)(posture_, tau)) verb_.warn_of_left_over(record, Wrench::from(tau.data()));
       const auto is_load = [](JsonView key, int /*frame*/) {
         return key.says(field::wrench.name) || key.says(field::force.name);
       };
       verb_.frames_->merge(record, is_load, [&](JsonWriter& entry, int i) {
         std::array<double, 6> values{};
-        sharing_.wrenches[i].store(values.data());
+        sharing_->wrenches[i].store(values.data());
         entry.key(field::wrench.name).numbers(values);
       });
     }
@@ -86,7 +91,7 @@ class Inverse final : public DynamicsVerb {
     InverseDynamics<S> dynamics_;
     std::vector<S> tau_;
     std::vector<double> scratch_;
-    LoadSharing sharing_;
+    std::optional<LoadSharing> sharing_;
     State<double> posture_;
   };
 
@@ -95,11 +100,28 @@ class Inverse final : public DynamicsVerb {
     log::warn("records have t but no dq, so these torques only hold the robot still; \"rsmooth diff\" adds dq and ddq");
   }
 
+  void warn_of_left_over(const Record& record, const Wrench& rest) const {
+    if (!not_carried_.first_time()) return;
+    std::string message = fmt::format(
+        "the feet in contact cannot carry this load by pushing within their soles and a friction of {:g} (--mu), so "
+        "the "
+        "robot would tip, slip or fall; base_wrench is what is left over, here {:.3g} N and {:.3g} N·m",
+        mu_, norm(rest.linear), norm(rest.angular));
+    if (feet_.size() < 3 && std::ranges::any_of(feet_, &Footing::is_bare)) {
+      message += "; a foot with no sole or primitive shapes is a point, and --sole gives it one";
+    }
+    log::warn(record.placed(message));
+  }
+
   RateOutput tau_;
-  std::optional<FramesOutput> frames_;  // With --contact.
   int t_slot_;
-  std::vector<Foot> feet_;
   log::Once no_velocity_;
+  // With --contact.
+  double mu_;
+  std::vector<Footing> feet_;
+  std::optional<Frames<ContactInput>> contacts_;
+  std::optional<FramesOutput> frames_;
+  log::Once not_carried_;
 };
 
 }  // namespace
@@ -109,9 +131,13 @@ VerbInfo inverse_verb() {
       .name = "inverse",
       .kind = Kind::stateless,
       .summary = "The joint torques that a motion needs",
-      .details = "What a record lacks of dq and ddq is zero.",
+      .details =
+          "What a record lacks of dq and ddq is zero. With --contact, the feet take the least loads that push, keep "
+          "within friction and stay inside the soles, which are found as in \"rdyn balance\". If no such loads carry "
+          "the robot, it warns, and base_wrench is what is left over.",
       .examples = {{"What holds 3 kg at home?", "rdyn -m ur5e --q home --payload 3 --pretty"},
-                   {"The torques for each record", R"(echo '{"q":[0,1],"dq":[1,0],"ddq":[0,2]}' | rdyn -m reacher)"}},
+                   {"The torques for each record", R"(echo '{"q":[0,1],"dq":[1,0],"ddq":[0,2]}' | rdyn -m reacher)"},
+                   {"What does each foot bear?", "rdyn -m rex --q home --contact FR,FL,RR,RL --only frames --pretty"}},
       .binder = binder<InverseOptions, Inverse>()};
 }
 

@@ -23,11 +23,12 @@ constexpr Field kSupport =
 struct RobotPlotOptions : ModelOptions {
   PlotOptions plot{*this};
   FlagOption ellipsoid{*this, {"ellipsoid", "draw the frame's velocities for joint speeds of length 1"}};
-  FlagOption support{*this, {"support", "draw the support polygon, and the centre of mass over it"}};
+  FlagOption support{*this, {"support", "draw the support polygon, and the centre of mass with its plumb line"}};
   ChoiceOption view = view_option(*this, /*may_be_solid=*/true);
 
   RobotPlotOptions()
-      : ModelOptions(Runner::reduce, kUsesFrames | kUsesBase | kUsesFeet | kUsesSoles, {}, Produces::picture) {
+      : ModelOptions(Runner::reduce, kUsesFrames | kUsesBase | kUsesFeet | kUsesSoles | kUsesGravity, {},
+                     Produces::picture) {
     may_read(PostureInput::fields(), Need::main);
     may_read({field::frames.described("with --support, those whose contact is true stand on the ground"), kSupport,
               field::com.described("with --support, the centre of mass (default: the model's)")});
@@ -56,6 +57,7 @@ class RobotVerb final : public PlotVerb {
       com_ = schema.reads(field::com);
     } else {
       options.refuse({field::frames, field::com}, "needs --support");
+      options.gravity.warn_idle("without --support");
     }
     if (robot->feet.empty() || robot.frames_named()) trails_.assign(robot.frames().size(), Polyline(false));
   }
@@ -136,15 +138,18 @@ class RobotVerb final : public PlotVerb {
     posture.com = record.has(com_) ? to_vec3(record.numbers(com_)) : figure.centre_of_mass();
   }
 
-  static void add_support(const Posture& posture, std::vector<Trace>& traces) {
+  void add_support(const Posture& posture, std::vector<Trace>& traces) const {
     Trace hull{"support", Style::line, 2, {}, 0, '='};
     for (const Vec3& corner : posture.support) hull.points.push_back({place_of(corner)});
     if (hull.points.size() > 2) hull.points.push_back(hull.points.front());
     traces.insert(traces.begin(), hull);
     if (!posture.com) return;
     const Place com = place_of(*posture.com);
-    if (!hull.points.empty()) {
-      const Place below{com[0], com[1], hull.points[0].at[2]};
+    // The plumb line, which is left out if it would meet the ground far away or not at all.
+    const Vec3& gravity = robot_->gravity;
+    if (!hull.points.empty() && -gravity.z > 0.1 * norm(gravity)) {
+      const double ground = hull.points[0].at[2], fall = (ground - com[2]) / gravity.z;
+      const Place below{com[0] + fall * gravity.x, com[1] + fall * gravity.y, ground};
       traces.insert(traces.begin(), {"", Style::line, 1, {{com}, {below}}, 1, ':'});
       traces.push_back({"", Style::ring, 1, {{below}}, 0, 'x'});
     }

@@ -2,7 +2,7 @@
 
 #include <numbers>
 
-#include "dynamics/support.hpp"
+#include "dynamics/masses.hpp"
 #include "math/polygon.hpp"
 #include "math/svd.hpp"
 
@@ -56,11 +56,14 @@ std::optional<Vec3> StickFigure::centre_of_mass() const {
 
 std::vector<Vec3> StickFigure::soles(const std::vector<int>& frames) const {
   std::vector<Vec3> corners;
+  const auto add = [&](int frame) {
+    robot_.foot(frame).touch(kinematics_.pose(robot_->frames[frame]), {0, 0, 1}, corners);
+  };
   if (!frames.empty()) {
-    for (const int frame : frames) add_sole_corners(*robot_, kinematics_, robot_.foot(frame), corners);
+    for (const int frame : frames) add(frame);
     return corners;
   }
-  for (const Foot& foot : robot_->feet) add_sole_corners(*robot_, kinematics_, foot, corners);
+  for (const Foot& foot : robot_->feet) add(foot.frame);
   Span heights;
   for (const Vec3& corner : corners) heights.take(corner.z);
   std::erase_if(corners, [&](const Vec3& corner) { return corner.z > heights.low + kLevelSoles; });

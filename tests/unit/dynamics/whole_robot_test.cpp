@@ -24,22 +24,22 @@ TEST_CASE("a two-link arm with a square elbow has the textbook's terms") {
 }
 
 TEST_CASE("a robot's centre of mass is the mean of its masses, and its support is its level soles' hull") {
-  Balance balance(two_link_arm());
+  Balance balance(two_link_arm({}, {0, 0, -10}));
   balance.state.base = translation({0, 0, 2});
   balance.state.q = {0, kPi / 2};
   const Inertia<double> whole = balance.weigh();
   REQUIRE(whole.mass == 2);
   REQUIRE(norm(centre_of_mass(whole) - Vec3{1, 0.5, 2}) < 1e-14);
 
-  const Foot heel{.frame = balance.model.find_frame("base"), .sole = {{0, 0, 0}, {1, 0, 0}, {0.5, 0.25, 0}}};
-  Foot toe{.frame = balance.model.find_frame("tip"), .sole = {{0, 0, 0.004}}};
-  const std::array<const Foot*, 2> feet{&heel, &toe};
+  const Footing heel = Footing::of_sole(balance.model.find_frame("base"), {{0, 0, 0}, {1, 0, 0}, {0.5, 0.25, 0}});
+  Footing toe = Footing::of_sole(balance.model.find_frame("tip"), {{0, 0, 0.004}});
+  const std::array<const Footing*, 2> feet{&heel, &toe};
   Support support;
-  REQUIRE_FALSE(balance.find_support(feet, support));
+  REQUIRE_FALSE(balance.find_support(feet, centre_of_mass(whole), support));
   REQUIRE(support.hull.size() == 3);
   REQUIRE(std::abs(support.height - 2.002) < 1e-14);
   toe.sole[0].z = 0.006;
-  REQUIRE(balance.find_support(feet, support));
+  REQUIRE(balance.find_support(feet, centre_of_mass(whole), support));
 }
 
 }  // namespace rkit::test
