@@ -28,13 +28,14 @@ struct IkAnswer {
   std::string branch;
   bool analytic = true;
   bool reached = true;
+  bool complete = true;  ///< In a list of answers: there are no others, but for whole turns of a joint.
 
   void start_at(std::span<const double> seed) {
     q.assign(seed.begin(), seed.end());
     branch.clear();
     miss = {};
     z_min = kUnlimited;
-    analytic = reached = true;
+    analytic = reached = complete = true;
   }
 };
 

@@ -91,6 +91,46 @@ void Chain::linearize(const Target& target) {
   }
 }
 
+double Chain::determinant(const Target& target) {
+  const auto n = static_cast<int>(joints.size());
+  const unsigned counted = target.goals[0].rows;
+  if (frames.size() > 1 || std::popcount(counted) != n) return 0;
+  linearize(target);
+  const auto column = [&](int j) { return &J[6 * j]; };
+  double product = 1;
+  int k = 0;
+  for (int row = 0; row < 6; ++row) {
+    if ((counted >> row & 1) == 0) continue;
+    int pivot = k;
+    for (int j = k + 1; j < n; ++j) {
+      if (std::abs(column(j)[row]) > std::abs(column(pivot)[row])) pivot = j;
+    }
+    if (pivot != k) {
+      std::swap_ranges(column(k), column(k) + 6, column(pivot));
+      product = -product;
+    }
+    if (std::abs(column(k)[row]) < 1e-6) return 0;
+    product *= column(k)[row];
+    for (int j = k + 1; j < n; ++j) {
+      const double ratio = column(j)[row] / column(k)[row];
+      for (int i = row; i < 6; ++i) column(j)[i] -= ratio * column(k)[i];
+    }
+    ++k;
+  }
+  return product;
+}
+
+Vec3 Chain::place_of(int frame, std::span<const double> q) {
+  run_fastest([&] { kinematics_.place({}, q.data()); });
+  return pose(frame).p;
+}
+
+double Chain::travel(std::span<const double> from, std::span<const double> to) const {
+  double sum = 0;
+  for (const int j : joints) sum += std::abs(to[j] - from[j]);
+  return sum;
+}
+
 double Chain::z_min() const {
   double lowest = kUnlimited;
   for (const Frame& frame : frames) lowest = std::min(lowest, kinematics_.pose(frame).p.z);

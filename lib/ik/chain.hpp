@@ -1,6 +1,7 @@
 // Frames that share joints, and how far they are from their goals.
 #pragma once
 
+#include <bit>
 #include <span>
 #include <vector>
 
@@ -20,6 +21,13 @@ struct Goal {
 struct Target {
   Pose base;
   std::vector<Goal> goals;
+
+  /// The number of task directions that count.
+  int count_rows() const {
+    int count = 0;
+    for (const Goal& goal : goals) count += std::popcount(goal.rows);
+    return count;
+  }
 };
 
 /// The largest errors of any frame, in metres and radians.
@@ -37,9 +45,16 @@ class Chain {
   double evaluate(const Target& target, std::span<const double> q);
   /// Finds `J` there.
   void linearize(const Target& target);
+  /// The determinant of its rows that count. It is 0 if they are not square, or if a pivot of the elimination is too
+  /// small to trust. It spoils `J`.
+  double determinant(const Target& target);
+  /// Where q puts a frame, in the base. The chain must be evaluated again after it.
+  Vec3 place_of(int frame, std::span<const double> q);
 
   int rows() const { return static_cast<int>(error.size()); }
   Pose pose(int frame) const { return kinematics_.pose(frames[frame]); }
+  /// Σ|to − from| over its joints.
+  double travel(std::span<const double> from, std::span<const double> to) const;
   /// The lowest origin of a joint past the second, or of a frame.
   double z_min() const;
 

@@ -50,7 +50,7 @@ ChainRoots::Candidate ChainRoots::measure(const ClosedForm::Root& root, const Cl
 // Where two branches meet, as at a straight elbow, the other may be the nearer. A path takes it only if its own
 // branch is far off, or if the joints have plainly been heading through the singularity.
 void ChainRoots::keep_branch(const ClosedForm::Angles& start) {
-  constexpr double kFarOff = 0.5, kPlainly = 8;
+  constexpr double kFarOff = ClosedForm::kNearby, kPlainly = 8;
   if (!course_.branch) return;
   const auto own = std::find_if(candidates_.begin(), candidates_.end(),
                                 [&](const Candidate& candidate) { return candidate.root.branch == *course_.branch; });
@@ -75,15 +75,76 @@ void ChainRoots::note_move(const Branch& branch, std::span<const double> from, s
   course_ = next;
 }
 
-std::span<const ChainRoots::Candidate> ChainRoots::rank(const Target& target, std::span<const double> seed) {
-  const IkSettings& settings = search_.settings;
-  ClosedForm::Angles start{};
-  for (std::size_t i = 0; i < chain_.joints.size(); ++i) start[i] = seed[chain_.joints[i]];
+bool ChainRoots::allows(const Branch& branch) const {
+  const std::vector<std::string>& words = search_.settings.branch;
+  return words.empty() ||
+         std::all_of(words.begin(), words.end(), [&](const std::string& word) { return branch.has(word); });
+}
+
+ClosedForm::Angles ChainRoots::angles_of(std::span<const double> q) const {
+  ClosedForm::Angles angles{};
+  for (std::size_t i = 0; i < chain_.joints.size(); ++i) angles[i] = q[chain_.joints[i]];
+  return angles;
+}
+
+bool ChainRoots::strayed(const Candidate& candidate, std::span<const double> q) const {
+  constexpr double kFar = 0.2;
+  return measure(candidate.root, angles_of(q)).travel > kFar;
+}
+
+bool ChainRoots::is_isolated(const Target& target, std::span<const double> q) {
+  constexpr double kRegular = 0.01, kWeakRate = 3e-4, kApart = 0.02;
+  // Where a motion moves the frame less than the arm's flaws do, they can make answers that the ideal arm lacks.
+  // A weak motion of the arm and one of the wrist multiply, as they do in the determinant.
+  const double flaw = closed_->exact() ? 0 : 20 * closed_->deviation();
+  const double determinant = std::abs(search_.chain.determinant(target));
+  if (determinant > kRegular + flaw) return true;
+  if (chain_.joints.size() == 6 && determinant < flaw) return false;
+  NumericIk& numeric = search_.numeric;
+  for (const double distance : {kApart, -kApart}) {
+    probe_.assign(q.begin(), q.end());
+    search_.chain.evaluate(target, probe_);
+    if (!numeric.slip(target, probe_, kWeakRate, distance)) return true;
+    numeric.mind_limits(false);
+    numeric.settle(target, probe_);
+    numeric.mind_limits(true);
+    if (search_.on_target() && chain_.travel(q, probe_) > kApart / 2) return false;
+  }
+  return true;
+}
+
+bool ChainRoots::seed_is_there(const Target& target, std::span<const double> seed) {
+  if (const ClosedForm::Angles angles = angles_of(seed); angles != last_seed_) {
+    last_seed_ = angles;
+    seed_place_ = search_.chain.place_of(0, seed);
+  }
+  const Vec3 gap = target.goals[0].X_WF.p - target.base * seed_place_;
+  const double near = search_.settings.tolerance + kRoundedTarget;
+  return std::abs(gap.x) <= near && std::abs(gap.y) <= near;  // The height may not count.
+}
+
+std::optional<Branch> ChainRoots::branch_at(const Target& target, std::span<const double> q) const {
+  ClosedForm form = *closed_;  // A copy, so that what is known of the target stays.
+  const ClosedForm::Angles angles = angles_of(q);
+  const Pose X_0F = inverse(target.base) * chain_.pose(0);
+  std::optional<Branch> nearest;
+  double least = 0.01 + closed_->blur();
+  for (const ClosedForm::Root& root : form.solve(X_0F, angles, search_.settings.tolerance, ClosedForm::Scope::held)) {
+    const double travel = measure(root, angles).travel;
+    if (travel >= least || !allows(root.branch)) continue;
+    least = travel;
+    nearest = root.branch;
+  }
+  return nearest;
+}
+
+std::span<const ChainRoots::Candidate> ChainRoots::rank(const Target& target, std::span<const double> seed,
+                                                        ClosedForm::Scope scope) {
+  const ClosedForm::Angles start = angles_of(seed);
   candidates_.clear();
   const Pose X_0F = inverse(target.base) * target.goals[0].X_WF;
-  for (const ClosedForm::Root& root : closed_->solve(X_0F, start, settings.tolerance)) {
-    const auto has_word = [&](const std::string& word) { return root.branch.has(word); };
-    if (!std::all_of(settings.branch.begin(), settings.branch.end(), has_word)) continue;
+  for (const ClosedForm::Root& root : closed_->solve(X_0F, start, search_.settings.tolerance, scope)) {
+    if (!allows(root.branch)) continue;
     const Candidate candidate = measure(root, start);
     const auto later = [&](const Candidate& other) { return other.travel > candidate.travel + 1e-10; };
     candidates_.insert(std::find_if(candidates_.begin(), candidates_.end(), later), candidate);

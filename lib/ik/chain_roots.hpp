@@ -27,11 +27,26 @@ class ChainRoots {
   std::optional<Failure> check_settings(const Target& target) const;
 
   /// The roots on the allowed branches, least travel first. The target must be covered.
-  std::span<const Candidate> rank(const Target& target, std::span<const double> seed);
+  std::span<const Candidate> rank(const Target& target, std::span<const double> seed,
+                                  ClosedForm::Scope scope = ClosedForm::Scope::all);
   /// What `rank` returned last.
   std::span<const Candidate> ranked() const { return candidates_; }
-  /// Whether that target may have answers that are not among them.
-  bool may_miss() const { return closed_->may_miss(); }
+  /// It tells how far those can be trusted.
+  const ClosedForm& form() const { return *closed_; }
+  /// Whether a search may find an answer that is near none of them.
+  bool may_miss() const { return !closed_->exact() || closed_->sensitive(); }
+  /// Whether a root is outside the limits, but so little that an answer may lie on them.
+  bool grazes_limit(const Candidate& candidate) const {
+    return candidate.excess > 0 && candidate.excess <= 1e-3 + closed_->blur();
+  }
+  /// Whether polishing took a root so far, to q, that the ideal arm is no guide to the real one there.
+  bool strayed(const Candidate& candidate, std::span<const double> q) const;
+  /// Whether q, an answer at which the chain is evaluated, has no others round it.
+  bool is_isolated(const Target& target, std::span<const double> q);
+  /// Whether the seed puts the frame at about the target's place.
+  bool seed_is_there(const Target& target, std::span<const double> seed);
+  /// The allowed branch that q lies on, if there is one. The chain must be evaluated at q.
+  std::optional<Branch> branch_at(const Target& target, std::span<const double> q) const;
   /// Puts a root in `q` and polishes it. False if it breaks a limit, misses the target or goes under the floor.
   bool verify(const Candidate& candidate, const Target& target, std::span<double> q);
 
@@ -46,6 +61,8 @@ class ChainRoots {
     double swerve = 0;  // How far that move was from the one before it.
   };
 
+  bool allows(const Branch& branch) const;
+  ClosedForm::Angles angles_of(std::span<const double> q) const;
   Candidate measure(const ClosedForm::Root& root, const ClosedForm::Angles& start) const;
   void keep_branch(const ClosedForm::Angles& start);
 
@@ -54,6 +71,10 @@ class ChainRoots {
   std::optional<ClosedForm> closed_;
   std::vector<Candidate> candidates_;
   Course course_;
+  std::vector<double> probe_;
+  // Most runs have one seed, so where it puts the frame, in the base, is kept.
+  std::optional<ClosedForm::Angles> last_seed_;
+  Vec3 seed_place_;
 };
 
 }  // namespace rkit

@@ -1,5 +1,7 @@
 #include "ik/chain_search.hpp"
 
+#include <fmt/format.h>
+
 namespace rkit {
 namespace {
 
@@ -18,6 +20,20 @@ bool ChainSearch::may_reach(const Target& target) const {
     if (!reaches_[f].may_reach(target.base, target.goals[f], settings.tolerance)) return false;
   }
   return true;
+}
+
+// A chain with fewer joints than rows cannot make up for a right angle that is written 1.57. Any other can, but at the
+// very edge of its reach.
+bool ChainSearch::may_be_rounding(const Target& target, const Miss& miss) const {
+  constexpr double kRoundedAxes = 4e-3;
+  if (miss.within(kRoundedTarget)) return true;
+  return std::ssize(chain.joints) < target.count_rows() && miss.rot <= kRoundedAxes &&
+         miss.pos <= kRoundedAxes * chain.size;
+}
+
+std::string tolerance_hint(const Miss& miss) {
+  const double enough = std::pow(10, std::ceil(std::log10(1.2 * std::max(miss.pos, miss.rot))));
+  return fmt::format("; if that is rounding in the model or the target, give --tol {:.1g}", enough);
 }
 
 bool ChainSearch::above_floor() {
@@ -65,6 +81,12 @@ bool ChainSearch::find_next(const Target& target, const IkStart& start, Starts& 
     return true;
   }
   return false;
+}
+
+bool ChainSearch::find_beside(const Target& target, std::span<const double> seed, std::span<double> q) {
+  std::ranges::copy(seed, q.begin());
+  numeric.settle(target, q);
+  return numeric.descend(target, q, settings.tolerance, NumericIk::kPatient) && above_floor();
 }
 
 bool ChainSearch::find_closest(const Target& target, const IkStart& start, int starts, double gain,

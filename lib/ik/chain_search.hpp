@@ -10,6 +10,9 @@
 
 namespace rkit {
 
+/// A target may be off by this much, in metres or radians, just from being written with few decimals.
+inline constexpr double kRoundedTarget = 1e-4;
+
 /// Each method that takes `q` sets the chain's joints in it, and leaves the chain evaluated there.
 class ChainSearch {
  public:
@@ -38,11 +41,15 @@ class ChainSearch {
   bool may_reach(const Target& target) const;
   /// Goes on to the next start that leads to an answer: the seed first, then random places. False when none is left.
   bool find_next(const Target& target, const IkStart& start, Starts& starts, std::span<double> q);
+  /// The answer that small moves from the seed lead to, if there is one.
+  bool find_beside(const Target& target, std::span<const double> seed, std::span<double> q);
   /// The nearest pose from so many starts; `gain` is NumericIk::approach's. False if all were under the floor.
   bool find_closest(const Target& target, const IkStart& start, int starts, double gain, std::span<double> q);
 
   /// Whether the chain, as it was last evaluated, is within the tolerance.
   bool on_target() const { return chain.miss.within(settings.tolerance); }
+  /// Whether a miss is so small that rounded numbers, in the model or the target, may be all that is wrong.
+  bool may_be_rounding(const Target& target, const Miss& miss) const;
   /// Whether it clears the floor. If not, it counts towards `highest_under_floor`.
   bool above_floor();
   /// Copies the chain's joints from `q` into the answer, and adds the chain's measures to it.
@@ -62,5 +69,8 @@ class ChainSearch {
   std::vector<Reach> reaches_;
   std::vector<double> closest_;
 };
+
+/// Advice to append to the failure of a target that is missed by no more than rounding.
+std::string tolerance_hint(const Miss& miss);
 
 }  // namespace rkit

@@ -13,7 +13,7 @@ class ChainSolver {
  public:
   /// The joints that carry the body `held` do not move.
   ChainSolver(const Model& model, std::vector<Frame> frames, int held, const IkSettings& settings)
-      : search_(model, std::move(frames), held, settings), roots_(search_), q_(model.size()) {}
+      : search_(model, std::move(frames), held, settings), roots_(search_), q_(model.size()), beside_(q_) {}
 
   /// Sets this chain's joints in `answer`, and adds to its measures.
   std::optional<Failure> solve(const Target& target, const IkStart& start, IkAnswer& answer);
@@ -31,14 +31,21 @@ class ChainSolver {
   };
 
   std::optional<Found> find(const Target& target, const IkStart& start, std::span<double> q);
+  const ChainRoots::Candidate* find_root(const Target& target, const IkStart& start, std::span<double> q);
+  std::optional<Found> find_beside(const Target& target, std::span<const double> seed, std::span<double> q);
+  std::optional<Found> find_nearer(const Target& target, std::span<const double> seed, std::span<double> q);
+  std::optional<Found> find_by_search(const Target& target, const IkStart& start, int most_starts, std::span<double> q);
   std::optional<Found> find_exact(const Target& target, const IkStart& start, std::span<double> q);
   bool find_closest(const Target& target, const IkStart& start, std::span<double> q);
-  void find_all(const Target& target, std::span<const double> seed, IkAnswers& answers);
+  bool add_roots(const Target& target, std::span<const double> seed, IkAnswers& answers);
+  void add_searched(const Target& target, std::span<const double> seed, int most_starts, IkAnswers& answers);
+  bool find_all(const Target& target, std::span<const double> seed, IkAnswers& answers);
   void add_to(IkAnswer& answer, std::span<const double> q, Found found) const;
 
   ChainSearch search_;
   ChainRoots roots_;
-  std::vector<double> q_;  // Memory for the answer at hand.
+  std::vector<double> q_, beside_;  // Memory for the answer at hand, and for a rival beside the seed.
+  Branch branch_beside_;
 };
 
 }  // namespace rkit

@@ -11,6 +11,9 @@ namespace {
 using Family = ArmGeometry::Family;
 using Shoulder = ArmGeometry::Shoulder;
 
+// A pose that is off by e turns an angle by e / lever. Below this many times e, a lever decides next to nothing.
+constexpr double kArbitraryLever = 3;
+
 std::string_view shoulder_word(bool left) { return left ? "left" : "right"; }
 std::string_view elbow_word(bool up) { return up ? "up" : "down"; }
 std::string_view wrist_word(int root) { return root == 0 ? "noflip" : "flip"; }
@@ -41,6 +44,13 @@ std::vector<std::string> ClosedForm::words() const {
   return {"up", "down"};
 }
 
+bool ClosedForm::out_of_scope(int joint, const Angle& angle) const {
+  if (scope_ != Scope::nearby) return false;
+  constexpr double kLeastCosine = 1 - kNearby * kNearby / 2;  // Just under that of kNearby.
+  const SinCos<double> seed = sin_cos(seed_[joint]);
+  return angle.cos * seed.cos + angle.sin * seed.sin < kLeastCosine;
+}
+
 // Two parallel joints take the point `end` to `goal`, as seen along their axes.
 // Calls visit(first angle, second angle, whether the forearm bends positively about the first axis).
 template <class Visit>
@@ -65,6 +75,7 @@ void ClosedForm::turn_shoulder(const Vec3& goal, Visit visit) {
   const auto turns = math_.turn_to_plane(h(0), h(1), goal - p(0), offset, seed_[0]);
   if (!turns) return;
   for (int i = 0; i < 2; ++i) {
+    if (out_of_scope(0, (*turns)[i])) continue;
     const bool facing = (i == 0) == (h(0).z > -0.5);
     visit((*turns)[i], p(0) + turned(h(0), -(*turns)[i], goal - p(0)), shoulder_word(facing == (offset > -1e-3)),
           facing);
@@ -126,6 +137,7 @@ void ClosedForm::solve_spherical_wrist(const Pose& G) {
     if (!bends) return;
     for (int i = 0; i < 2; ++i) {
       const Angle& q4 = (*bends)[i];
+      if (out_of_scope(4, q4)) continue;
       const Angle q3 = math_.turn_onto(h(3), turned(h(4), q4, h(5)), last_axis, seed_[3]);
       const Angle q5 = math_.turn_onto(h(5), x, turned(h(4), -q4, turned(h(3), -q3, last_x)), seed_[5]);
       branch.wrist = wrist_word(i);
@@ -155,12 +167,13 @@ void ClosedForm::solve_three_parallel(const Pose& G) {
   turn_shoulder(G * arm_.wrist, [&](const Angle& q0, const Vec3& wrist, std::string_view side, bool up_if_positive) {
     const Vec3 last_axis = turned(h(0), -q0, G.R * h(5)), last_x = turned(h(0), -q0, G.R * x);
     const double lever = norm(cross(h(1), last_axis));
+    math_.gain = std::max(1.0, norm(p(3) - arm_.wrist) / std::max(lever, math_.slack));
     const auto bends = math_.turn_to_plane(h(4), h(5), h(1), dot(h(1), last_axis), seed_[4]);
     if (!bends) return;
     for (int i = 0; i < 2; ++i) {
       const Angle& q4 = (*bends)[i];
-      const bool aligned = lever <= math_.tiny;
-      math_.singular |= aligned;
+      if (out_of_scope(4, q4)) continue;
+      const bool aligned = math_.leaves_free(lever);
       Angle pitch = aligned ? math_.turn_onto(h(1), turned(h(4), q4, turned(h(5), sin_cos(seed_[5]), x)), last_x, 0)
                             : math_.turn_onto(h(1), turned(h(4), q4, h(5)), last_axis, 0);
       if (lever < 1e3 * math_.slack) pitch = fit_forearm(pitch, wrist, lever);
@@ -175,8 +188,14 @@ void ClosedForm::solve_three_parallel(const Pose& G) {
   });
 }
 
-const std::vector<ClosedForm::Root>& ClosedForm::solve(const Pose& X_0F, const Angles& seed, double tolerance) {
-  math_ = {.slack = tolerance + 20 * arm_.deviation, .tiny = std::min(tolerance / 10, 1e-7) + 2 * arm_.deviation};
+const std::vector<ClosedForm::Root>& ClosedForm::solve(const Pose& X_0F, const Angles& seed, double tolerance,
+                                                       Scope scope) {
+  const double slack = tolerance + 20 * arm_.deviation;
+  math_ = {.slack = slack,
+           .tiny = scope == Scope::held ? kArbitraryLever * slack : std::min(tolerance / 10, 1e-7) + 2 * arm_.deviation,
+           .weak = 1e-3 + 30 * tolerance + 100 * arm_.deviation};
+  tolerance_ = tolerance;
+  scope_ = scope;
   seed_ = seed;
   roots_.clear();
   const Pose G = X_0F * X_F0_;
@@ -191,6 +210,16 @@ const std::vector<ClosedForm::Root>& ClosedForm::solve(const Pose& X_0F, const A
       });
   }
   return roots_;
+}
+
+bool ClosedForm::may_lack_roots() const {
+  return math_.least_lever <= std::max(30 * tolerance_ + 100 * arm_.deviation, math_.tiny) ||
+         math_.least_failure <= 5 * math_.slack;
+}
+
+bool ClosedForm::has_arbitrary_angle() const {
+  const bool held_at_seed = math_.least_lever <= math_.tiny && exact();
+  return math_.least_lever <= kArbitraryLever * math_.slack && !held_at_seed;
 }
 
 }  // namespace rkit

@@ -22,36 +22,6 @@ Breach worst_breach(const Chain& chain, std::span<const double> q, std::span<con
   return worst;
 }
 
-// Looks for answers with the limits off, and names the worst joint of the one that breaks them least.
-std::optional<Failure> beyond_limits(ChainSearch& search, const ChainRoots& roots, const Target& target,
-                                     std::span<const double> seed) {
-  constexpr NumericIk::Budget kPolish{.steps = 8, .stalls = 2, .wrap = false};
-  constexpr int kEnoughAnswers = 8;
-  const Chain& chain = search.chain;
-  std::vector<double> q(seed.begin(), seed.end());
-  Breach least{.excess = kUnlimited};
-  const auto consider = [&](const Breach& breach) {
-    if (breach.joint != nullptr && breach.excess < least.excess) least = breach;
-  };
-  search.numeric.mind_limits(false);
-  if (roots.covers(target)) {
-    for (const ChainRoots::Candidate& candidate : roots.ranked()) {
-      for (std::size_t i = 0; i < chain.joints.size(); ++i) q[chain.joints[i]] = candidate.root.q[i];
-      if (search.numeric.descend(target, q, search.settings.tolerance, kPolish)) consider(worst_breach(chain, q, seed));
-    }
-  } else {
-    ChainSearch::Starts starts{.most = ChainSearch::kFewStarts};
-    for (int found = 0; found < kEnoughAnswers; ++found) {
-      if (!search.find_next(target, {seed}, starts, q)) break;
-      consider(worst_breach(chain, q, seed));
-    }
-  }
-  search.numeric.mind_limits(true);
-  if (least.joint == nullptr) return std::nullopt;
-  return failure(Code::limits, "joint {} would have to be at {:.4g}, outside its range of {:.4g} to {:.4g}",
-                 least.joint->name, least.value, least.joint->lower, least.joint->upper);
-}
-
 std::string name_of_target(const Chain& chain) {
   if (chain.frames.size() > 1)
     return fmt::format("the target of {} and those that share its joints", chain.frames[0].name);
@@ -59,48 +29,200 @@ std::string name_of_target(const Chain& chain) {
   return fmt::format("the target of {}", chain.frames[0].name);
 }
 
-// Says by how much, and whether it is the position or only the orientation that is out of reach.
-Failure out_of_reach(ChainSearch& search, const Target& target, std::span<const double> seed) {
-  constexpr std::string_view kHint = "--closest gives the nearest pose";
-  const Miss& miss = search.chain.miss;
-  const std::string who = name_of_target(search.chain);
-  std::vector<double> q(seed.size());
-  Target positions = target;
-  for (Goal& goal : positions.goals) goal.rows &= kPositionRows;
-  if (!search.find_closest(positions, {seed}, ChainSearch::kClosestStarts, 1e-2, q))
-    return failure(Code::unreachable, "{} is far out of reach", who);
-  search.numeric.approach(positions, q, 1e-6);  // Only the best of the rough answers is finished.
-  if (!search.on_target()) return failure(Code::unreachable, "{} is {:.3g} m out of reach; {}", who, miss.pos, kHint);
-  search.find_closest(target, {seed}, 4, 1e-4, q);
-  return failure(Code::unreachable, "{} is out of reach in this orientation, by {:.3g} m and {:.3g} rad; {}", who,
-                 miss.pos, miss.rot, kHint);
-}
+// Gathers what is known about a target that has had no answer, and words the failure.
+class Diagnosis {
+ public:
+  Diagnosis(ChainSearch& search, const ChainRoots& roots, const Target& target, std::span<const double> seed)
+      : search_(search),
+        chain_(search.chain),
+        settings_(search.settings),
+        roots_(roots),
+        target_(target),
+        seed_(seed),
+        q_(seed.begin(), seed.end()) {}
 
-// A search that fails proves nothing, so this says only how near it came.
-Failure not_found(ChainSearch& search, const Target& target, std::span<const double> seed) {
-  std::vector<double> q(seed.size());
-  search.find_closest(target, {seed}, 3, 1e-4, q);
-  const Chain& chain = search.chain;
-  const bool too_few_joints = chain.joints.size() < 6 && (target.goals[0].rows & kRotationRows) != 0;
-  return failure(Code::no_solution, "no answer was found; the nearest pose is {:.3g} m and {:.3g} rad away{}",
-                 chain.miss.pos, chain.miss.rot,
-                 too_few_joints ? ". With under six joints, leave the orientation out or use --rows" : "");
-}
+  std::optional<Failure> run(std::span<double> answer) {
+    if (search_.highest_under_floor > -kUnlimited) return under_floor();
+    if (!search_.may_reach(target_)) return out_of_reach();
+    if (roots_.covers(target_)) try_roots();
+    if (!roots_.covers(target_) || (roots_.may_miss() && settings_.branch.empty())) try_starts();
+    if (nearest_.miss.within(settings_.tolerance)) {
+      if (settings_.needs_closed_form()) return missed_by_closed_form();
+      std::ranges::copy(nearest_.q, answer.begin());
+      chain_.evaluate(target_, answer);
+      return std::nullopt;
+    }
+    const bool near_miss = search_.may_be_rounding(target_, nearest_.miss);
+    // If the nearest pose is at no limit, then none is what keeps it from the target.
+    if (breach_.joint != nullptr && (!near_miss || nearest_is_at_limit())) return beyond_limits();
+    if (!settings_.branch.empty()) return off_branch();
+    if (breach_.joint == nullptr && has_proof()) return out_of_reach();
+    return not_found();
+  }
+
+ private:
+  struct Nearest {
+    std::vector<double> q;
+    Miss miss{kUnlimited, kUnlimited};
+    double square = kUnlimited;
+  };
+
+  void note_nearest() {
+    const double square = chain_.evaluate(target_, q_);
+    if (square < 0.999 * nearest_.square && search_.above_floor())
+      nearest_ = {.q = q_, .miss = chain_.miss, .square = square};
+  }
+
+  // From q_, which may be outside the limits, to the nearest pose within them.
+  void come_inside() {
+    for (const int j : chain_.joints) {
+      const Joint& joint = chain_.model.joints[j];
+      q_[j] = std::clamp(wind(joint, q_[j], seed_[j]), joint.lower, joint.upper);
+    }
+    search_.numeric.approach(target_, q_, 1e-4);
+    note_nearest();
+  }
+
+  // Descends from q_ with the limits off. If that ends at an answer, notes how it breaks them.
+  bool try_without_limits(NumericIk::Budget budget) {
+    search_.numeric.mind_limits(false);
+    search_.numeric.descend(target_, q_, settings_.tolerance, budget);
+    search_.numeric.mind_limits(true);
+    // With too few joints, rounded axes may leave exact only some of the postures that reach the target.
+    const bool few_joints = std::ssize(chain_.joints) < target_.count_rows();
+    if (!search_.on_target() && !(few_joints && !roots_.covers(target_) && chain_.miss.within(kRoundedTarget)))
+      return false;
+    const Breach breach = worst_breach(chain_, q_, seed_);
+    if (breach.joint == nullptr) return true;
+    if (breach_.joint != nullptr && std::abs(breach.excess - breach_.excess) < 1e-4) {
+      breach_is_fixed_ = std::ssize(chain_.joints) <= target_.count_rows();
+    } else if (breach_.joint == nullptr || breach.excess < breach_.excess) {
+      breach_is_fixed_ = false;
+    }
+    if (breach_.joint == nullptr || breach.excess < breach_.excess) breach_ = breach;
+    return true;
+  }
+
+  void try_roots() {
+    constexpr NumericIk::Budget kPolish{.steps = 8, .stalls = 2, .wrap = false};
+    for (const ChainRoots::Candidate& candidate : roots_.ranked()) {
+      for (std::size_t i = 0; i < chain_.joints.size(); ++i) q_[chain_.joints[i]] = candidate.root.q[i];
+      try_without_limits(kPolish);
+      if (candidate.excess == 0 || roots_.grazes_limit(candidate)) come_inside();
+    }
+    breach_is_fixed_ = !roots_.form().may_lack_roots();
+  }
+
+  void try_starts() {
+    if (search_.find_closest(target_, {seed_}, ChainSearch::kClosestStarts, 1e-4, q_)) note_nearest();
+    Random random(ChainSearch::kRandomSeed);
+    for (int start = 0; start < ChainSearch::kFewStarts && !nearest_.miss.within(settings_.tolerance); ++start) {
+      search_.numeric.mind_limits(false);  // The starts lie beyond them too.
+      search_.numeric.scatter(random, seed_, q_);
+      if (start == 0 && !nearest_.q.empty()) q_ = nearest_.q;
+      if (try_without_limits(NumericIk::kQuick)) come_inside();
+    }
+  }
+
+  bool nearest_is_at_limit() const {
+    return std::any_of(chain_.joints.begin(), chain_.joints.end(), [&](int j) {
+      return nearest_.q[j] <= chain_.model.joints[j].lower || nearest_.q[j] >= chain_.model.joints[j].upper;
+    });
+  }
+
+  // A closed form proves that there is no answer, unless the flaws of the real arm could make up for the miss.
+  bool has_proof() const {
+    if (chain_.joints.empty()) return true;
+    if (!roots_.covers(target_)) return false;
+    return roots_.form().exact() || !nearest_.miss.within(roots_.form().slack());
+  }
+
+  std::string hint() const {
+    return search_.may_be_rounding(target_, nearest_.miss) ? tolerance_hint(nearest_.miss) : "";
+  }
+
+  Failure under_floor() const {
+    const bool knows_all = roots_.covers(target_) && !roots_.form().may_lack_roots();
+    return failure(Code::limits, "every answer {}goes under --floor {:.4g}; the highest has z_min {:.4g}",
+                   knows_all ? "" : "that was found ", settings_.floor, search_.highest_under_floor);
+  }
+
+  Failure beyond_limits() const {
+    const Joint& joint = *breach_.joint;
+    const std::string place =
+        fmt::format("at {:.4g}, outside its range of {:.4g} to {:.4g}", breach_.value, joint.lower, joint.upper);
+    std::string message =
+        breach_is_fixed_
+            ? fmt::format("joint {} would have to be {}", joint.name, place)
+            : fmt::format("no answer was found within the limits; one beyond them has joint {} {}", joint.name, place);
+    if (search_.may_be_rounding(target_, nearest_.miss)) {
+      message += fmt::format(". The nearest pose is {:.3g} m and {:.3g} rad away{}", nearest_.miss.pos,
+                             nearest_.miss.rot, tolerance_hint(nearest_.miss));
+    }
+    return {Code::limits, std::move(message)};
+  }
+
+  Failure missed_by_closed_form() const {
+    return failure(Code::no_solution,
+                   "the closed form has no answer so near a singularity or a limit, but a search has; leave out {}",
+                   settings_.branch.empty() ? "--method analytic" : "--branch");
+  }
+
+  Failure off_branch() const {
+    const std::string branch = join(settings_.branch, ",");
+    if (roots_.form().may_lack_roots() || !has_proof())
+      return failure(Code::no_solution, "no answer was found on the branch {}", branch);
+    return failure(Code::unreachable, "target is out of reach on the branch {}", branch);
+  }
+
+  // Says by how much, and whether it is the position or only the orientation that is out of reach.
+  Failure out_of_reach() {
+    constexpr std::string_view kHint = "--closest gives the nearest pose";
+    const Miss& miss = chain_.miss;
+    const std::string who = name_of_target(chain_);
+    Target positions = target_;
+    for (Goal& goal : positions.goals) goal.rows &= kPositionRows;
+    if (!search_.find_closest(positions, {seed_}, ChainSearch::kClosestStarts, 1e-2, q_))
+      return failure(Code::unreachable, "{} is far out of reach", who);
+    search_.numeric.approach(positions, q_, 1e-6);  // Only the best of the rough answers is finished.
+    if (!search_.on_target()) {
+      const double distance = miss.pos;
+      if (search_.may_be_rounding(target_, miss) && search_.find_closest(target_, {seed_}, 4, 1e-4, q_)) note_nearest();
+      return failure(Code::unreachable, "{} is {:.3g} m out of reach; {}{}", who, distance, kHint, hint());
+    }
+    if (search_.find_closest(target_, {seed_}, 4, 1e-4, q_)) note_nearest();
+    return failure(Code::unreachable, "{} is out of reach in this orientation, by {:.3g} m and {:.3g} rad; {}{}", who,
+                   miss.pos, miss.rot, kHint, hint());
+  }
+
+  // A search that fails proves nothing, so this says only how near it came.
+  Failure not_found() const {
+    if (nearest_.q.empty()) return {Code::no_solution, "no answer was found"};
+    std::string advice = hint();
+    if (advice.empty() && chain_.joints.size() < 6 && (target_.goals[0].rows & kRotationRows) != 0)
+      advice = ". With under six joints, leave the orientation out or use --rows";
+    return failure(Code::no_solution, "no answer was found; the nearest pose is {:.3g} m and {:.3g} rad away{}",
+                   nearest_.miss.pos, nearest_.miss.rot, advice);
+  }
+
+  ChainSearch& search_;
+  Chain& chain_;
+  const IkSettings& settings_;
+  const ChainRoots& roots_;
+  const Target& target_;
+  std::span<const double> seed_;
+  std::vector<double> q_;
+  Nearest nearest_;  // Within the limits, and above the floor.
+  Breach breach_;    // Of the answer that breaks the limits least.
+  // Whether the target fixes that joint's value: it is a lone root's, or two descents ended at it.
+  bool breach_is_fixed_ = false;
+};
 
 }  // namespace
 
-Failure diagnose(ChainSearch& search, const ChainRoots& roots, const Target& target, std::span<const double> seed) {
-  const IkSettings& settings = search.settings;
-  if (search.highest_under_floor > -kUnlimited) {
-    return failure(Code::limits, "every answer goes under --floor {:.4g}; the highest has z_min {:.4g}", settings.floor,
-                   search.highest_under_floor);
-  }
-  if (!search.may_reach(target)) return out_of_reach(search, target, seed);
-  if (auto why = beyond_limits(search, roots, target, seed)) return *why;
-  if (!settings.branch.empty())
-    return failure(Code::unreachable, "target is out of reach on the branch {}", join(settings.branch, ","));
-  if (roots.covers(target) || search.chain.joints.empty()) return out_of_reach(search, target, seed);
-  return not_found(search, target, seed);
+std::optional<Failure> diagnose(ChainSearch& search, const ChainRoots& roots, const Target& target,
+                                std::span<const double> seed, std::span<double> q) {
+  return Diagnosis(search, roots, target, seed).run(q);
 }
 
 }  // namespace rkit

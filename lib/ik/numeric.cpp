@@ -1,7 +1,5 @@
 #include "ik/numeric.hpp"
 
-#include <bit>
-
 #include "math/cholesky.hpp"
 #include "math/rotation.hpp"
 
@@ -105,9 +103,7 @@ void NumericIk::step(const Target& target, std::span<double> q, double damping, 
 
 void NumericIk::pull_towards(const Target& target, std::span<const double> anchor, std::span<const double> q,
                              double distance) {
-  int counted = 0;
-  for (const Goal& goal : target.goals) counted += std::popcount(goal.rows);
-  if (counted >= std::ssize(pull_)) return;
+  if (target.count_rows() >= std::ssize(pull_)) return;
   for (std::size_t j = 0; j < pull_.size(); ++j) {
     const double value = q[chain_.joints[j]];
     const double margin = 0.1 * (ranges_[j].upper - ranges_[j].lower);
@@ -121,6 +117,7 @@ bool NumericIk::descend(const Target& target, std::span<double> q, double tolera
                         std::span<const double> anchor) {
   double least = kUnlimited;
   for (int steps = 0, stalls = 0;; ++steps) {
+    steps_taken_ = steps;
     const double square = chain_.evaluate(target, q);
     if (chain_.miss.within(tolerance)) return true;
     const bool gained = square < kStall * least;
@@ -143,6 +140,44 @@ void NumericIk::refine(const Target& target, std::span<double> q) {
     chain_.evaluate(target, q);
     return;
   }
+}
+
+void NumericIk::settle(const Target& target, std::span<double> q) {
+  constexpr double kFirmDamping = 1e-6;  // Motions that move the frames a thousand times less than usual stay out.
+  constexpr int kMostSteps = 20;
+  double square = chain_.evaluate(target, q);
+  for (int steps = 0; steps < kMostSteps && square > 1e-24 && std::isfinite(square); ++steps) {
+    saved_.assign(q.begin(), q.end());
+    step(target, q, 0.1 * std::sqrt(square) + kFirmDamping, false);
+    const double next = chain_.evaluate(target, q);
+    if (!(next < kStall * square)) {
+      std::copy(saved_.begin(), saved_.end(), q.begin());
+      chain_.evaluate(target, q);
+      return;
+    }
+    square = next;
+  }
+}
+
+// A step keeps the share damping / (σ² + damping) of a pull along each singular direction, so two leave just the weak
+// ones.
+bool NumericIk::slip(const Target& target, std::span<double> q, double rate, double distance) {
+  chain_.linearize(target);
+  std::fill(chain_.error.begin(), chain_.error.end(), 0);
+  Random random(1);
+  for (double& value : step_) value = random.uniform(-1, 1);
+  double largest = 0;
+  for (int pass = 0; pass < 2; ++pass) {
+    pull_ = step_;
+    find_step<0>(std::max(rate * rate, kLeastDamping));
+    std::fill(pull_.begin(), pull_.end(), 0);
+    largest = 0;
+    for (const double value : step_) largest = std::max(largest, std::abs(value));
+    if (largest < 0.01) return false;
+  }
+  for (std::size_t j = 0; j < step_.size(); ++j) q[chain_.joints[j]] += distance / largest * step_[j];
+  chain_.evaluate(target, q);
+  return true;
 }
 
 // With an error that stays, the damping must stand in for its curvature, so it adapts as in Marquardt's own method.

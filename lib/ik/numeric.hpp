@@ -30,6 +30,10 @@ class NumericIk {
                std::span<const double> anchor = {});
   /// Takes an answer on to full precision, so that it can be differentiated.
   void refine(const Target& target, std::span<double> q);
+  /// Removes the error that small moves can remove. What is left would take a large one, as it does at a singularity.
+  void settle(const Target& target, std::span<double> q);
+  /// Moves q by `distance` in a direction that moves the frames at under about `rate`. False if there is none.
+  bool slip(const Target& target, std::span<double> q, double rate, double distance);
   /// Finds the nearest local minimum of the error, until a step gains less than the share `gain`. Returns its square.
   double approach(const Target& target, std::span<double> q, double gain);
   /// A random start within the limits.
@@ -38,6 +42,8 @@ class NumericIk {
   void nudge(Random& random, std::span<const double> seed, double radius, std::span<double> q) const;
 
   void mind_limits(bool mind);
+  /// How many steps the last descent took.
+  int steps_taken() const { return steps_taken_; }
 
  private:
   template <int kRows>
@@ -53,6 +59,7 @@ class NumericIk {
   Chain& chain_;
   std::vector<Range> ranges_;
   std::vector<double> normal_, multipliers_, step_, pull_, saved_;
+  int steps_taken_ = 0;
 };
 
 /// The turn of a periodic joint's value that is nearest `seed` and within its limits, give or take `slack`.

@@ -1,44 +1,25 @@
 #include "ik/path_follower.hpp"
 
-#include <bit>
-
 namespace rkit {
 namespace {
 
-// The sign of the determinant of the Jacobian's rows that count, which changes only across a singularity. It is 0 if
-// they are not square, or if a pivot of the elimination is too small to trust.
+// The sign of the Jacobian's determinant, which changes only across a singularity, or 0.
 int handedness(Chain& chain, const Target& target) {
-  const auto n = static_cast<int>(chain.joints.size());
-  const unsigned rows = target.goals[0].rows;
-  if (chain.frames.size() > 1 || std::popcount(rows) != n) return 0;
-  chain.linearize(target);
-  const auto column = [&](int j) { return &chain.J[6 * j]; };
-  int sign = 1, k = 0;
-  for (int row = 0; row < 6; ++row) {
-    if ((rows >> row & 1) == 0) continue;
-    int pivot = k;
-    for (int j = k + 1; j < n; ++j) {
-      if (std::abs(column(j)[row]) > std::abs(column(pivot)[row])) pivot = j;
-    }
-    if (pivot != k) {
-      std::swap_ranges(column(k), column(k) + 6, column(pivot));
-      sign = -sign;
-    }
-    if (std::abs(column(k)[row]) < 1e-6) return 0;
-    if (column(k)[row] < 0) sign = -sign;
-    for (int j = k + 1; j < n; ++j) {
-      const double ratio = column(j)[row] / column(k)[row];
-      for (int i = row; i < 6; ++i) column(j)[i] -= ratio * column(k)[i];
-    }
-    ++k;
-  }
-  return sign;
+  const double determinant = chain.determinant(target);
+  if (determinant == 0) return 0;
+  return determinant > 0 ? 1 : -1;
 }
 
-const Joint* first_at_limit(const Chain& chain, std::span<const double> q) {
-  for (const int j : chain.joints) {
-    const Joint& joint = chain.model.joints[j];
-    if (q[j] <= joint.lower || q[j] >= joint.upper) return &joint;
+// The first joint that is at a limit in `stuck`, and goes past it on the way to the target when the limits are off.
+const Joint* stopped_joint(ChainSearch& search, const Target& target, std::span<const double> stuck) {
+  std::vector<double> q(stuck.begin(), stuck.end());
+  search.numeric.mind_limits(false);
+  search.numeric.descend(target, q, search.settings.tolerance, NumericIk::kPatient);
+  search.numeric.mind_limits(true);
+  for (const int j : search.chain.joints) {
+    const Joint& joint = search.chain.model.joints[j];
+    if ((stuck[j] <= joint.lower && q[j] < joint.lower) || (stuck[j] >= joint.upper && q[j] > joint.upper))
+      return &joint;
   }
   return nullptr;
 }
@@ -69,8 +50,20 @@ Failure PathFollower::why_stuck(const Target& target, std::span<const double> se
   IkAnswer elsewhere;
   elsewhere.start_at(seed);
   if (auto why = solver_.solve(target, {seed}, elsewhere)) return *why;
-  if (const Joint* joint = first_at_limit(search_.chain, reached_))
-    return failure(Code::limits, "joint {} is at its limit", joint->name);
+  search_.chain.evaluate(target, reached_);
+  const Miss miss = search_.chain.miss;
+  if (search_.on_target() && !search_.above_floor()) {
+    return failure(Code::limits, "the step would take z_min to {:.4g}, under --floor {:.4g}", search_.chain.z_min(),
+                   search_.settings.floor);
+  }
+  if (!search_.on_target()) {
+    if (const Joint* joint = stopped_joint(search_, target, reached_))
+      return failure(Code::limits, "joint {} is at its limit", joint->name);
+    if (std::ssize(search_.chain.joints) < target.count_rows() && search_.may_be_rounding(target, miss)) {
+      return failure(Code::no_solution, "the step misses by {:.3g} m and {:.3g} rad{}", miss.pos, miss.rot,
+                     tolerance_hint(miss));
+    }
+  }
   return {Code::singular, "the step would cross a singularity into another branch"};
 }
 

@@ -12,6 +12,7 @@ void join_part(IkAnswer& whole, const IkAnswer& part, const std::vector<int>& jo
   whole.branch.append(whole.branch.empty() ? "" : "/").append(part.branch);
   whole.analytic &= part.analytic;
   whole.reached &= part.reached;
+  whole.complete &= part.complete;
 }
 
 void sort_by_travel(std::span<const double> seed, IkAnswers& answers) {
@@ -32,7 +33,8 @@ double travel_between(std::span<const double> seed, std::span<const double> q) {
                             [](double a, double b) { return std::abs(a - b); });
 }
 
-IkSolver::IkSolver(const Model& model, const std::vector<Frame>& frames, int held, const IkSettings& settings) {
+IkSolver::IkSolver(const Model& model, const std::vector<Frame>& frames, int held, const IkSettings& settings)
+    : tolerance_(settings.tolerance) {
   // Each frame starts as a group of its own, and takes in every earlier group that it shares a joint with.
   const auto count = static_cast<int>(frames.size());
   std::vector<int> group(count), user(model.size(), -1);
@@ -85,6 +87,16 @@ std::optional<Failure> IkSolver::solve(const Target& target, const IkStart& star
   return std::nullopt;
 }
 
+Miss IkSolver::settle(const Target& target, std::span<double> q) {
+  Miss worst;
+  for (Part& part : parts_) {
+    ChainSearch& search = part.solver.search();
+    search.numeric.settle(part.share_of(target), q);
+    worst = {std::max(worst.pos, search.chain.miss.pos), std::max(worst.rot, search.chain.miss.rot)};
+  }
+  return worst;
+}
+
 bool IkSolver::follow(const Target& target, const IkStart& start, IkAnswer& answer) {
   answer.start_at(start.seed);
   for (Part& part : parts_) {
@@ -112,6 +124,7 @@ std::optional<Failure> IkSolver::solve_all(const Target& target, std::span<const
       }
     }
     sort_by_travel(seed, combined_);
+    for (IkAnswer& answer : combined_) answer.complete &= combined_.size() <= kMost;
     combined_.cut_to(kMost);
     std::swap(answers, combined_);
   }

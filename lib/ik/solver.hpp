@@ -15,6 +15,8 @@ class IkSolver {
   std::optional<Failure> solve(const Target& target, const IkStart& start, IkAnswer& answer);
   /// The answers, least travel first.
   std::optional<Failure> solve_all(const Target& target, std::span<const double> seed, IkAnswers& answers);
+  /// Takes q as near the target as small moves can, and returns what is left.
+  Miss settle(const Target& target, std::span<double> q);
   /// A small move from the seed, on the same branch.
   bool follow(const Target& target, const IkStart& start, IkAnswer& answer);
   /// Why the last `follow` returned false.
@@ -23,6 +25,7 @@ class IkSolver {
   std::optional<Failure> check_settings(const Target& target);
   /// The joints that may move the frames.
   const std::vector<int>& joints() const { return joints_; }
+  double tolerance() const { return tolerance_; }
 
  private:
   // Frames that share joints.
@@ -40,6 +43,7 @@ class IkSolver {
 
   std::deque<Part> parts_;
   std::vector<int> joints_;
+  double tolerance_;
   Part* stuck_ = nullptr;
   IkAnswers ways_, combined_;
 };

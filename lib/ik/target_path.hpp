@@ -24,12 +24,24 @@ class TargetPath {
     if (auto why = solver.solve(target, {.seed = seed, .anchor = anchor_, .precise = precise}, answer)) return why;
     std::optional<Failure> jump;
     if (!previous_.empty()) jump = limit_.check(model_, solver.joints(), previous_, answer.q);
+    if (jump) blame_rounding(solver, target, *jump);
     if (previous_.empty() || jump) anchor_ = answer.q;
     previous_ = answer.q;
     return jump;
   }
 
  private:
+  // At a singularity, the last decimal of a target can be what calls for the jump.
+  void blame_rounding(IkSolver& solver, const Target& target, Failure& jump) const {
+    std::vector<double> q = previous_;
+    const Miss miss = solver.settle(target, q);
+    if (miss.within(solver.tolerance()) || !miss.within(kRoundedTarget) ||
+        limit_.check(model_, solver.joints(), previous_, q))
+      return;
+    jump.message += fmt::format(". Without the jump it misses by {:.3g} m and {:.3g} rad{}", miss.pos, miss.rot,
+                                tolerance_hint(miss));
+  }
+
   const Model& model_;
   JumpLimit limit_;
   std::vector<double> previous_, anchor_;

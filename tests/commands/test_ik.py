@@ -101,6 +101,143 @@ class Solve(Case):
         self.assertIn("may not be all", self.stderr)
 
 
+H = math.pi / 2
+UR = [(0.1625, 0, H), (0, -0.425, 0), (0, -0.3922, 0), (0.1333, 0, H), (0.0997, 0, -H), (0.0996, 0, 0)]
+SPHERICAL = [(0.4, 0.05, H), (0, 0.45, 0), (0, 0, H), (0.38, 0, -H), (0, 0, H), (0.1, 0, 0)]
+STRAIGHT_ELBOWS = ((UR, 0), (SPHERICAL, H))
+
+
+def turn_gap(a, b):
+    return max(abs(math.remainder(x - y, 2 * math.pi)) for x, y in zip(a, b))
+
+
+class Verdicts(Case):
+    """Each target is made from a posture, which is thus an answer."""
+
+    def setUp(self):
+        super().setUp()
+        self.rng = random.Random(1)
+
+    def save_arm(self, rows, flaw=0):
+        """The arm of these DH rows, as a calibration with errors of about `flaw` would give it."""
+        keys = ("d", "a", "alpha", "lower", "upper")
+        self.write("m.json", {"convention": "standard", "dh": [
+            dict(zip(keys, [x + self.rng.gauss(0, flaw) for x in row[:3]] + [*row[3:]]))
+            for row in rows]})
+
+    def targets(self, postures, decimals=7):
+        poses = self.records("rfk -m m.json --only pos,quat", [{"q": q} for q in postures])
+        return [{"n": n, **{key: [round(x, decimals) for x in value] for key, value in pose.items()}}
+                for n, pose in enumerate(poses)]
+
+    def postures(self, straight_elbow, count):
+        """Every other one is near a singularity of the elbow, the wrist or both."""
+        postures = [[self.rng.uniform(-3, 3) for _ in range(6)] for _ in range(count)]
+        for q in postures[1::2]:
+            for joint, straight in self.rng.sample(((2, straight_elbow), (4, 0)), self.rng.choice((1, 2))):
+                q[joint] = straight + self.rng.choice((-1, 1)) * 10 ** self.rng.uniform(-7, -1)
+        return postures
+
+    def test_a_complete_list_holds_the_posture_that_made_the_pose(self):
+        for rows, straight in STRAIGHT_ELBOWS:
+            for flaw in (0, 4e-6, 2e-4):
+                self.save_arm([(d * self.rng.uniform(0.7, 1.3), a * self.rng.uniform(0.7, 1.3), alpha)
+                               for d, a, alpha in rows], flaw)
+                postures = self.postures(straight, 80)
+                out = [r for r in self.records("rik all -m m.json", self.targets(postures)) if r["ik"]["complete"]]
+                complete = {r["n"] for r in out}
+                self.assertEqual({r["n"] for r in out if turn_gap(r["q"], postures[r["n"]]) < 0.01}, complete)
+                self.assertGreaterEqual(sum(n % 2 == 0 for n in complete), 30 if flaw > 1e-5 else 39)
+                self.assertEqual(self.stderr.count("may not be all"), 1)
+
+    def test_a_straight_elbow_is_one_answer_and_a_straight_wrist_is_endless(self):
+        self.assertTrue(self.one("rik all -m reacher --pos 2,0")["ik"]["complete"])
+        self.assertEqual(self.stderr, "")
+        out = self.records("rfk -m ur5e --q 0.3,-1.2,1.4,-0.9,0,2.2 | rik all -m ur5e")
+        self.assertFalse(any(r["ik"]["complete"] for r in out))
+
+    def test_a_seed_that_meets_the_target_is_kept(self):
+        for rows, straight in STRAIGHT_ELBOWS:
+            for flaw in (0, 4e-6, 5e-4):
+                self.save_arm(rows, flaw)
+                postures = self.postures(straight, 100)
+                given = [{**target, "q_seed": q} for target, q in zip(self.targets(postures), postures)]
+                self.near([r["q"] for r in self.records("rik -m m.json", given)], postures, 1e-3)
+                self.assertEqual(self.stderr, "")
+
+    def test_a_straight_wrist_survives_rounded_poses(self):
+        motion = [[0.2 + k / 100, -1.2, 1.1, -0.3, 0, 0.4] for k in range(41)]
+        for rows in (UR, SPHERICAL):
+            self.save_arm(rows)
+            path = [{**target, "t": target["n"]} for target in self.targets(motion)]
+            for option in ("", "--method numeric", "--method analytic"):
+                out = self.records(f"rik -m m.json --q-seed 0.2,-1.2,1.1,-0.3,0,0.4 {option}", path)
+                self.assertLess(largest_step([{"q": motion[0]}] + out), 0.03)
+
+    def test_a_jump_that_only_rounding_calls_for_names_the_tolerance(self):
+        self.save_arm(UR)
+        motion = [[0.2 + k / 100, -0.9, 1.9, 0.7, 0, 0.4] for k in range(40)]
+        path = [{**target, "t": target["n"]} for target in self.targets(motion, 5)]
+        path[0] = {**self.targets(motion, 17)[0], "t": 0, "q_seed": motion[0]}
+        errors = [r["error"] for r in self.records("rik -m m.json --max-jump 0.1", path, 1) if "error" in r]
+        self.assertIn("--tol", errors[0]["message"])
+        self.near([r["q"] for r in self.records("rik -m m.json --tol 1e-4", path)], motion, 0.02)
+
+    def test_a_near_miss_from_rounded_axes_names_a_tolerance_that_serves(self):
+        def five_axes(right_angle):
+            self.save_arm([(0.12, 0.03, right_angle, -1.9, 1.9), (0, 0.11, 0, -0.3, 3), (0, 0.14, 0, -2.8, 0.2),
+                           (0, 0, right_angle, -1.9, 1.9), (0.1, 0, 0, -2.8, 2.8)])
+        five_axes(H)
+        targets = self.targets([[pan, 0.9, -1.5, 0.6, 0.3] for pan in (-0.7, 0.1, 0.5)], 17)
+        for right_angle in (1.5708, 1.57):
+            five_axes(right_angle)
+            for target, out in zip(targets, self.records("rik -m m.json", targets, 1)):
+                self.assertEqual(out["error"]["code"], "no_solution")
+                self.one(f"rik -m m.json --tol {out['error']['message'].split('--tol ')[1]}", [target])
+
+    def test_no_limit_is_blamed_for_a_posture_on_the_limits(self):
+        for rows in (UR, SPHERICAL, SPHERICAL[:3] + [(0.1, 0, 0)]):
+            self.save_arm([(*row, -1.3, H) for row in rows])
+            postures = [[self.rng.choice((-1.3, 0, H, self.rng.uniform(-1, 1))) for _ in rows] for _ in range(150)]
+            self.records("rik -m m.json", self.targets(postures))
+
+    def test_a_joint_is_said_to_need_a_value_only_if_the_target_fixes_it(self):
+        for links, words in ((2, f"would have to be at {2 * math.acos(0.5):.4g}"), (4, "one beyond them")):
+            self.save_arm([(0, 2 / links, 0, -3, 3)] + [(0, 2 / links, 0, 0, 0.1)] * (links - 1))
+            error = self.one("rik -m m.json --pos 1,0 --method numeric", status=1)["error"]
+            self.assertEqual(error["code"], "limits")
+            self.assertIn(words, error["message"])
+
+    def test_a_step_under_the_floor_blames_the_floor(self):
+        # With its elbow up, the arm would clear the floor.
+        self.save_arm([(0, 0, H), (0, 1, 0), (0, 1, 0)])
+        error = self.one("rik step -m m.json --q0 0,-0.5,1 --delta-pos 0,0,-0.05 --floor -0.49", status=1)["error"]
+        self.assertEqual(error["code"], "limits")
+        self.assertIn("--floor", error["message"])
+
+    def test_a_seed_past_a_limit_warns_once(self):
+        self.records("rik -m ur5e --q-seed 0,-1,3.2,0,1,0", [{"pos": [0.4, 0.1, 0.3]}] * 3)
+        self.assertEqual(self.stderr.count("past its limit"), 1)
+        self.assertIn("elbow_joint", self.stderr)
+
+    def test_knees_that_bend_opposite_ways_warn(self):
+        def leg(side, y, axis):
+            names = ["body"] + [side + part for part in ("_thigh", "_shin", "")]
+            places = (("continuous", f"0 {y} 0"), ("continuous", "0 0 -1"), ("fixed", "0 0 -1"))
+            return "".join(f'<link name="{child}"/><joint name="{child}_joint" type="{kind}"><parent link="{parent}"/>'
+                           f'<child link="{child}"/><origin xyz="{xyz}"/><axis xyz="0 {axis} 0"/></joint>'
+                           for parent, child, (kind, xyz) in zip(names, names[1:], places))
+        feet = [{"frames": {"L": {"pos": [0.2, 0.3, -1.5]}, "R": {"pos": [-0.2, -0.3, -1.5]}}}] * 2
+        for axis in (1, -1):
+            self.write("m.urdf", f'<robot name="m"><link name="body"/>{leg("L", 0.3, 1)}{leg("R", -0.3, axis)}</robot>')
+            q = self.records("rik -m m.urdf", feet)[0]["q"]
+            self.assertLess(q[1] * q[3] * axis, 0)
+            self.assertEqual(self.stderr.count("opposite ways"), 1)
+            for right_knee in (1, -1):  # A seed may ask for either.
+                self.records(f"rik -m m.urdf --q-seed 0,1,0,{right_knee}", feet)
+                self.assertEqual(self.stderr, "")
+
+
 class Paths(Case):
     def test_a_path_keeps_winding(self):
         path = [{"t": k, "pos": [1.5 * math.cos(k / 10), 1.5 * math.sin(k / 10)]} for k in range(200)]

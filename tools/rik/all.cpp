@@ -32,9 +32,7 @@ class All final : public MapVerb {
       if (auto why = reader_.solver().solve_all(reader_.target, reader_.seed, answers_)) {
         return record.fail(std::move(*why));
       }
-      if (!answers_[0].analytic && verb_.incomplete_.first_time()) {
-        log::warn("with no closed form, these are the distinct answers of a search, and may not be all");
-      }
+      if (!answers_[0].complete && verb_.incomplete_.first_time()) warn_incomplete(record);
       next_ = 0;
       again(record);
     }
@@ -46,12 +44,20 @@ class All final : public MapVerb {
       JsonWriter ik = verb_.output_.write(record, answer, reader_.seed);
       ik.key(kBranch.name).string(answer.branch);
       ik.key(field::z_min.name).number(answer.z_min);
-      ik.key(kComplete.name).flag(answer.analytic);
+      ik.key(kComplete.name).flag(answer.complete);
       ik.close_object();
       return true;
     }
 
    private:
+    void warn_incomplete(const Record& record) {
+      if (std::none_of(answers_.begin(), answers_.end(), [](const IkAnswer& answer) { return answer.analytic; })) {
+        return log::warn("with no closed form, these are the distinct answers of a search, and may not be all");
+      }
+      log::warn(
+          record.placed("these answers may not be all, as near a singularity; ik.complete is false in each such list"));
+    }
+
     const All& verb_;
     TargetReader reader_;
     IkAnswers answers_;
@@ -72,7 +78,9 @@ VerbInfo all_verb() {
       .summary = "Every way to reach a target, a record each, least travel first",
       .details =
           "ik also has branch, such as \"left,up,flip\", and z_min, the lowest origin of a joint past the second or of "
-          "the frame. Without a closed form it gives up to 16 answers of a search, and ik.complete is false.",
+          "the frame. Without a closed form it gives up to 16 answers of a search, and ik.complete is false. It "
+          "is false too wherever a closed form may lack some: at a singularity, or near one if the axes are rounded or "
+          "calibrated. Answers that differ by whole turns of a joint count as one.",
       .examples =
           {{"The ways to a cube on the table that stay above it",
             "rik all -m ur5e --tool 0,0,230mm --pos -0.2,-0.3,0.045 --quat 1,0,0,0 --floor 0 --only ik --precision 3"}},

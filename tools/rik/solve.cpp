@@ -55,6 +55,16 @@ class Solve final : public ScanVerb {
         return record.fail(std::move(*why));
       }
       verb_.output_.write(record, answer_, reader_.seed).close_object();
+      for (const KneePair& knees : reader_.knee_pairs()) check_knees(record, knees);
+    }
+
+    // Each leg takes its own least travel, so a seed with straight knees leaves their direction to chance.
+    void check_knees(const Record& record, const KneePair& knees) const {
+      if (!knees.bend_apart(answer_.q) || knees.bend_apart(reader_.seed) || !verb_.knees_apart_.first_time()) return;
+      const std::vector<Joint>& joints = verb_.input_.model().joints;
+      log::warn(record.placed(
+          fmt::format("the knees {} and {} bend opposite ways; bend them well in --q-seed, or in the model's home pose",
+                      joints[knees.first.joint].name, joints[knees.second.joint].name)));
     }
 
     const Solve& verb_;
@@ -67,6 +77,7 @@ class Solve final : public ScanVerb {
   AnswerOutput output_;
   In t_;
   double max_jump_;
+  log::Once knees_apart_;
 };
 
 }  // namespace
@@ -77,7 +88,8 @@ VerbInfo solve_verb() {
       .kind = Kind::causal,
       .summary = "The joint positions that put a frame at a target",
       .details =
-          "A closed form gives the answer of least travel from the seed; other arms are searched. A record with t "
+          "A closed form gives the answer of least travel from the seed; other arms are searched. A seed that "
+          "meets the target is kept, even at a singularity. A record with t "
           "continues from the one before it. Without t, or with --independent, the verb is stateless.",
       .examples = {{"Can the tool get here, pointing down?", "rik -m ur5e --pos 0.4,0.2,0.3 --quat 1,0,0,0 --pretty"},
                    {"How near can it get?", "rik -m ur5e --pos 1.5,0,0.2 --closest --only ik"}},

@@ -102,8 +102,21 @@ void TargetReader::choose_solver(int held_body) {
   std::vector<Frame> frames;
   for (const int frame : frames_) frames.push_back(input_.robot_.with_tool(frame));
   solver_ = std::make_unique<IkSolver>(model_, frames, held_body, input_.settings_);
+  knee_pairs_ = find_knee_pairs(model_, frames);
   solver_frames_ = frames_;
   solver_held_ = held_body;
+}
+
+void TargetReader::warn_if_clamped(const Record& record, std::span<const double> given) const {
+  constexpr double kRounding = 1e-6;  // Files give limits to about six decimals.
+  for (int j = 0; j < model_.size(); ++j) {
+    const double excess = std::abs(given[j] - seed[j]);
+    if (excess <= kRounding || !input_.seed_clamped_.first_time()) continue;
+    log::warn(
+        record.placed(fmt::format("q_seed has joint {} {:.3g} past its limit of {:.4g}, so the answer may be far from "
+                                  "it; give a seed within the limits",
+                                  model_.joints[j].name, excess, seed[j])));
+  }
 }
 
 void TargetReader::read_seed(const Record& record, std::span<const double> previous) {
@@ -111,6 +124,7 @@ void TargetReader::read_seed(const Record& record, std::span<const double> previ
   if (start.empty()) start = previous.empty() ? input_.default_seed_ : previous;
   seed.assign(start.begin(), start.end());
   clamp_to_limits(model_, seed);
+  if (record.has(input_.seed_)) warn_if_clamped(record, start);
   if (previous.empty()) return;
   for (const int j : solver_->joints()) seed[j] = previous[j];
 }

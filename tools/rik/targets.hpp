@@ -4,10 +4,12 @@
 #include <memory>
 #include <vector>
 
+#include "base/log.hpp"
 #include "fields/frames.hpp"
 #include "fields/loaded_model.hpp"
 #include "fields/pose.hpp"
 #include "fields/rows_option.hpp"
+#include "ik/knees.hpp"
 #include "ik/solver.hpp"
 
 namespace rkit {
@@ -47,6 +49,7 @@ class TargetInput {
   IkSettings settings_;
   unsigned rows_;
   std::vector<double> default_seed_;
+  log::Once seed_clamped_;
 };
 
 /// One thread's reading of records. It keeps a solver for the frames of the last one.
@@ -58,6 +61,7 @@ class TargetReader {
   bool read(Record& record, std::span<const double> previous = {});
 
   IkSolver& solver() { return *solver_; }
+  const std::vector<KneePair>& knee_pairs() const { return knee_pairs_; }
   Target target;
   std::vector<double> seed;
 
@@ -68,6 +72,7 @@ class TargetReader {
   void add_goal(Record& record, int frame, const PoseParts& parts);
   int read_reference(Record& record) const;
   void choose_solver(int held_body);
+  void warn_if_clamped(const Record& record, std::span<const double> given) const;
   void read_seed(const Record& record, std::span<const double> previous);
 
   const TargetInput& input_;
@@ -76,6 +81,7 @@ class TargetReader {
   std::vector<int> frames_, solver_frames_;
   int solver_held_ = -1;
   std::unique_ptr<IkSolver> solver_;
+  std::vector<KneePair> knee_pairs_;
 };
 
 }  // namespace rkit

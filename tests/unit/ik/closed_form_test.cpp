@@ -73,7 +73,7 @@ TEST_CASE("the branches of a random pose hold the q that it came from") {
   const std::string family = GENERATE("p", "pp", "ap", "pa", "ma", "apamm", "paamm", "maamm", "appam");
   const double flaw = GENERATE(0.0, 4e-6);
   Random random(7);
-  int held = 0;
+  int held = 0, complete = 0;
   const int count = 600;
   for (int i = 0; i < count; ++i) {
     CAPTURE(family, flaw, i);
@@ -96,12 +96,20 @@ TEST_CASE("the branches of a random pose hold the q that it came from") {
       REQUIRE((answer.analytic || flaw > 0));
       REQUIRE(names.insert(answer.branch).second);
     }
-    held += std::any_of(answers.begin(), answers.end(),
-                        [&](const IkAnswer& answer) { return turn_gap(answer.q, state.q) < 1e-6; });
+    const auto holds = [&](double gap) {
+      return std::any_of(answers.begin(), answers.end(),
+                         [&](const IkAnswer& answer) { return turn_gap(answer.q, state.q) < gap; });
+    };
+    REQUIRE((!answers[0].complete || holds(0.01)));
+    held += holds(1e-6);
+    complete += answers[0].complete;
   }
   // Within a flaw of a singularity, two of the real arm's branches are one for the ideal arm.
   CAPTURE(family, flaw);
   REQUIRE(held >= (flaw == 0 ? count : count * 99 / 100));
+  // A flawed planar arm leaves its plane, so its other elbow is a near miss, and the list stays unsure.
+  const bool planar = family == "p" || family == "pp";
+  if (flaw == 0 || !planar) REQUIRE(complete >= count * 95 / 100);
 }
 
 }  // namespace rkit::test
