@@ -46,7 +46,9 @@ VerbInfo export_verb() {
           "The model options apply first. Named frames become links, locked joints become fixed, a payload joins its "
           "link, and --tool adds the link FRAME_tool. Visual shapes are not kept. A warning lists what else is left "
           "out, such as armature, gains, poses and gravity, which a JSON model can add again.",
-      .examples = {{"A built-in model for another program", "rmodel export -m ur5e"}},
+      .examples =
+          {{"A DH table, for a program that reads only URDF",
+            R"(echo '{"convention":"standard","dh":[{"a":0.4,"mass":2},{"a":0.3,"mass":1}]}' >arm.json && rmodel export -m arm.json)"}},
       .binder = binder<ExportOptions, Export>()};
 }
 
