@@ -19,27 +19,51 @@ class TargetPath {
   std::span<const double> previous() const { return previous_; }
 
   /// An answer that jumps is a failure, but the path starts afresh from it, so that the next target need not fail too.
+  /// If only rounding called for the jump, the path stays where it would have been without.
   std::optional<Failure> solve(IkSolver& solver, const Target& target, std::span<const double> seed, bool precise,
                                IkAnswer& answer) {
     if (auto why = solver.solve(target, {.seed = seed, .anchor = anchor_, .precise = precise}, answer)) return why;
     std::optional<Failure> jump;
     if (!previous_.empty()) jump = limit_.check(model_, solver.joints(), previous_, answer.q);
-    if (jump) blame_rounding(solver, target, *jump);
+    if (const std::optional<NearMiss> near = jump ? near_miss(solver, target, previous_) : std::nullopt) {
+      jump->message += fmt::format(". Without the jump it misses by {}", describe(near->miss));
+      previous_ = near->q;
+      return jump;
+    }
     if (previous_.empty() || jump) anchor_ = answer.q;
     previous_ = answer.q;
     return jump;
   }
 
+  /// At a singularity, the last decimal of a target can call for a long way from the seed. If it did, this says by how
+  /// little a short way misses.
+  std::optional<std::string> detour_for_rounding(IkSolver& solver, const Target& target, std::span<const double> seed,
+                                                 const IkAnswer& answer) const {
+    constexpr double kLongWay = 0.2, kShareOfShortWay = 0.25;
+    const double travel = travel_between(seed, answer.q);
+    if (travel < kLongWay || !answer.reached) return std::nullopt;
+    const std::optional<NearMiss> near = near_miss(solver, target, seed);
+    if (!near || travel_between(seed, near->q) > kShareOfShortWay * travel) return std::nullopt;
+    return describe(near->miss);
+  }
+
  private:
-  // At a singularity, the last decimal of a target can be what calls for the jump.
-  void blame_rounding(IkSolver& solver, const Target& target, Failure& jump) const {
-    std::vector<double> q = previous_;
-    const Miss miss = solver.settle(target, q);
-    if (miss.within(solver.tolerance()) || !miss.within(kRoundedTarget) ||
-        limit_.check(model_, solver.joints(), previous_, q))
-      return;
-    jump.message += fmt::format(". Without the jump it misses by {:.3g} m and {:.3g} rad{}", miss.pos, miss.rot,
-                                tolerance_hint(miss));
+  struct NearMiss {
+    std::vector<double> q;
+    Miss miss;
+  };
+
+  // A posture with no jump from `from` that misses the target by more than the tolerance, but by no more than rounding.
+  std::optional<NearMiss> near_miss(IkSolver& solver, const Target& target, std::span<const double> from) const {
+    NearMiss near{{from.begin(), from.end()}, {}};
+    near.miss = solver.settle(target, near.q);
+    if (near.miss.within(solver.tolerance()) || !near.miss.within(kRoundedTarget)) return std::nullopt;
+    if (limit_.check(model_, solver.joints(), from, near.q)) return std::nullopt;
+    return near;
+  }
+
+  static std::string describe(const Miss& miss) {
+    return fmt::format("{:.3g} m and {:.3g} rad{}", miss.pos, miss.rot, tolerance_hint(miss));
   }
 
   const Model& model_;

@@ -305,3 +305,21 @@ class Paths(Case):
         model = "-m planar:1,1,1,1 -f link3 -f tool0"
         out = self.one(f"rik step {model} --q0 0,90deg,0,-90deg | rfk {model}", given)
         self.near(out["frames"], {"link3": {"pos": [0.99, 1, 0]}, "tool0": {"pos": [2, 2.01, 0]}})
+
+
+class RoundedPoses(Case):
+    def test_a_straight_wrist_never_swings_in_silence(self):
+        start = [1.5, 2.5, -0.6, 0.6, 0, -2.2]
+        path = [{"t": k / 20, "q": [x + k / 200 * (j != 4) for j, x in enumerate(start)]} for k in range(60)]
+        poses = [{"t": r["t"], "pos": [round(x, 6) for x in r["pos"]], "quat": [round(x, 6) for x in r["quat"]]}
+                 for r in self.records("rfk -m ur5e", path)]
+        swings = 0
+        for pose, truth in zip(poses, path):
+            answer = self.one("rik -m ur5e", [pose | {"q_seed": truth["q"]}])
+            if answer["ik"]["travel"] > 0.2:
+                swings += 1
+                self.assertIn("--tol", self.stderr)
+        self.assertGreater(swings, 0)
+        seeded = [poses[0] | {"q_seed": start}, *poses[1:]]
+        self.near([r["q"] for r in self.records("rik -m ur5e --tol 1e-5", seeded)], [r["q"] for r in path], 0.3)
+        self.assertEqual(self.stderr, "")

@@ -25,6 +25,7 @@ class Solve final : public ScanVerb {
       : ScanVerb(schema),
         input_(options, robot, schema),
         output_(schema, options.closest.given()),
+        seed_(schema.reads(field::q_seed)),
         max_jump_(*options.max_jump) {
     rules_.untimed_stand_alone = true;
     if (options.independent) {
@@ -51,11 +52,21 @@ class Solve final : public ScanVerb {
 
    private:
     void solve(Record& record) {
+      const bool has_own_seed = !path_.previous().empty() || record.has(verb_.seed_);
       if (auto why = path_.solve(reader_.solver(), reader_.target, reader_.seed, record.has(verb_.t_), answer_)) {
         return record.fail(std::move(*why));
       }
       verb_.output_.write(record, answer_, reader_.seed).close_object();
       for (const KneePair& knees : reader_.knee_pairs()) check_knees(record, knees);
+      if (has_own_seed && !verb_.detour_.done()) check_detour(record);
+    }
+
+    void check_detour(const Record& record) {
+      const auto miss = path_.detour_for_rounding(reader_.solver(), reader_.target, reader_.seed, answer_);
+      if (!miss || !verb_.detour_.first_time()) return;
+      log::warn(
+          record.placed(fmt::format("near a singularity the joints travel {:.3g}, where a short move misses by only {}",
+                                    travel_between(reader_.seed, answer_.q), *miss)));
     }
 
     // Each leg takes its own least travel, so a seed with straight knees leaves their direction to chance.
@@ -75,9 +86,9 @@ class Solve final : public ScanVerb {
 
   TargetInput input_;
   AnswerOutput output_;
-  In t_;
+  In seed_, t_;
   double max_jump_;
-  log::Once knees_apart_;
+  log::Once knees_apart_, detour_;
 };
 
 }  // namespace
