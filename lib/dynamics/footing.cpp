@@ -168,6 +168,36 @@ void Footing::touch(const Pose& X_WF, const Vec3& up, std::vector<Vec3>& points)
   }
 }
 
+void Footing::rest(const Pose& X_WF, const Vec3& up, std::vector<Vec3>& points) const {
+  if (sole.empty() && normal && dot(X_WF.R * *normal, up) > 0.7) {
+    const std::size_t first = points.size();
+    const Vec3 own_up = X_WF.R * *normal;
+    touch(X_WF, own_up, points);
+    const std::span<const Vec3> underside = std::span(points).subspan(first);
+    double width = 0;
+    for (const Vec3& point : underside) width = std::max(width, norm(point - underside[0]));
+    const bool is_peg = width < dot(X_WF.p - underside[0], own_up);
+    if (!is_peg && Heights(underside, up).spread() > kLevelSoles) return;
+    points.resize(first);
+  }
+  touch(X_WF, up, points);
+}
+
+bool Footing::is_on_edge(const Pose& X_WF, const Vec3& up) const {
+  if (!sole.empty() || !normal) return false;
+  std::vector<Vec3> underside;
+  touch(X_WF, X_WF.R * *normal, underside);
+  return Heights(underside, up).spread() > kLevelSoles;
+}
+
+std::optional<Vec3> slope_through(std::span<const Vec3> points, const Vec3& up) {
+  const double rise = Heights(points, up).spread();
+  if (!(rise > kLevelSoles)) return std::nullopt;
+  const Vec3 normal = normal_through(points, up);
+  if (Heights(points, normal).spread() > std::max(kLevelSoles, rise / 4)) return std::nullopt;
+  return dot(normal, up) < 0 ? -normal : normal;
+}
+
 Heights::Heights(std::span<const Vec3> points, const Vec3& up) {
   for (const Vec3& point : points) {
     low = std::min(low, dot(point, up));

@@ -20,6 +20,10 @@ struct Footing {
 
   /// Appends the points, in the world, that touch a ground which faces `up`: all of a sole, or the lowest of shapes.
   void touch(const Pose& X_WF, const Vec3& up, std::vector<Vec3>& points) const;
+  /// The same, but a tilted foot lies on the whole underside of its shapes, as on a sole, unless it is a mere peg.
+  void rest(const Pose& X_WF, const Vec3& up, std::vector<Vec3>& points) const;
+  /// Whether its shapes have a flat underside, of which such a ground touches only a part.
+  bool is_on_edge(const Pose& X_WF, const Vec3& up) const;
   /// Whether it is a point only because nothing more is known.
   bool is_bare() const { return sole.empty() && shapes.empty(); }
 
@@ -37,6 +41,9 @@ struct Heights {
 
   double low = kUnlimited, high = -kUnlimited;
 };
+
+/// If points that are not level lie near one plane, its normal, on the side of `up`.
+std::optional<Vec3> slope_through(std::span<const Vec3> points, const Vec3& up);
 
 /// The points at which some feet stand, and the plane that they share.
 class Ground {

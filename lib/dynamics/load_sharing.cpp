@@ -51,6 +51,29 @@ bool LoadSharing::operator()(const State<double>& state, std::span<double> tau) 
   return !(size_of(Wrench::from(tau.data())) > kNegligibleLoad * scale);
 }
 
+std::optional<double> LoadSharing::slippery_slope() const {
+  const std::optional<Vec3> normal = slope_through(points_, ground_.up);
+  if (!normal) return std::nullopt;
+  const double slack = kNegligibleLoad * model_.mass() * norm(model_.gravity);
+  for (const Patch& patch : patches_) {
+    if (patch.count > 2) continue;  // A flat sole shows which way its ground faces.
+    const Vec3& force = wrenches[patch.foot].linear;
+    if (norm(across(*normal, force)) > mu_ * dot(force, *normal) + slack) {
+      return std::atan2(norm(cross(*normal, ground_.up)), dot(*normal, ground_.up));
+    }
+  }
+  return std::nullopt;
+}
+
+const Footing* LoadSharing::tilted_foot() const {
+  for (const Patch& patch : patches_) {
+    const Footing& foot = feet_[patch.foot];
+    if (Heights(points_of(patch), ground_.up).spread() > kLevelSoles) continue;
+    if (foot.is_on_edge(kinematics_.pose(model_.frames[foot.frame]), ground_.up)) return &foot;
+  }
+  return nullptr;
+}
+
 void LoadSharing::find_patches(const State<double>& state) {
   kinematics_.place(state);
   standing_.clear();
@@ -68,7 +91,7 @@ void LoadSharing::find_patches(const State<double>& state) {
   for (const Footing* foot : standing_) {
     const Pose X_WF = kinematics_.pose(model_.frames[foot->frame]);
     Patch patch{.foot = static_cast<std::size_t>(foot - feet_.data()), .first = points_.size(), .normal = ground_.up};
-    foot->touch(X_WF, ground_.up, points_);
+    foot->rest(X_WF, ground_.up, points_);
     patch.count = points_.size() - patch.first;
     // A tilted sole stands on a slope of its own.
     if (foot->normal && Heights(points_of(patch), ground_.up).spread() > kLevelSoles) {

@@ -24,6 +24,12 @@ class LoadSharing {
   /// Finds `wrenches`, and takes what they carry out of the generalised forces. False if some of the base's is left.
   bool operator()(const State<double>& state, std::span<double> tau);
 
+  /// After that: feet without a flat sole were taken to be on level treads. If they also lie on a slope, on which
+  /// their loads would slip, this is its angle.
+  std::optional<double> slippery_slope() const;
+  /// After that, a foot that stands on an edge of its flat underside, if there is one.
+  const Footing* tilted_foot() const;
+
   std::vector<bool> lifted;  ///< For each foot, whether it is to carry nothing.
   std::vector<Wrench> wrenches;
 

@@ -49,15 +49,15 @@ Inertia<double> Balance::weigh() {
   return whole_inertia(masses, kinematics.X_WB);
 }
 
-std::optional<Failure> Balance::find_support(std::span<const Footing* const> feet, const Vec3& com, Support& support) {
+std::optional<Failure> Balance::find_support(std::span<const Footing* const> feet, const Vec3& com, Support& support,
+                                             std::string_view advice) {
   ground_.find(model, kinematics, feet, com);
   for (const Vec3& point : ground_.points) {
     if (!std::isfinite(norm(point))) return Failure{Code::bad_value, "the soles are too far away"};
   }
   if (!ground_.is_flat()) {
-    return failure(Code::bad_value,
-                   "the soles in contact are not level: their heights differ by {:.3g} m; --stance lays one flat",
-                   ground_.unevenness);
+    return failure(Code::bad_value, "the soles in contact are not level: their heights differ by {:.3g} m{}",
+                   ground_.unevenness, advice);
   }
   convex_hull(ground_.points, support.hull);
   const Heights heights(ground_.points, ground_.up);

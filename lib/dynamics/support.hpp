@@ -30,8 +30,10 @@ class Balance {
   void plant(const Footing& foot);
   /// Places the bodies, and sums their inertia in the world.
   Inertia<double> weigh();
-  /// After that, where these feet stand; there must be at least one. Fails unless they are on one ground.
-  std::optional<Failure> find_support(std::span<const Footing* const> feet, const Vec3& com, Support& support);
+  /// After that, where these feet stand; there must be at least one. Fails unless they are on one ground,
+  /// and then ends its message with `advice`.
+  std::optional<Failure> find_support(std::span<const Footing* const> feet, const Vec3& com, Support& support,
+                                      std::string_view advice = "");
   /// After `weigh`, the point of the ground about which it exerts no tipping moment; none if it does not push.
   std::optional<Vec3> zero_moment_point(const Support& support);
 

@@ -108,6 +108,26 @@ class Loads(Standing):
         self.assertEqual([r["stable"] for r in out], [math.hypot(*r["base_wrench"]) < 1e-6 for r in out])
         self.assertEqual({r["stable"] for r in out}, {True, False})
 
+    def test_point_feet_on_a_slope_that_would_not_hold_them_warn_of_treads(self):
+        for rpy in ("0,0.3,0", "-0.3,0,1"):
+            command = f"rdyn {REX} --q home --base-rpy {rpy}"
+            self.near(self.warned(f"{command} --mu 0.3", "level treads")["base_wrench"], [0] * 6, 1e-6)  # tan is 0.309.
+            self.assertIn("17.2°", self.stderr)
+            self.assertIn("--gravity", self.stderr)
+        for rpy in ("0,0.3,0", "-0.1,0,1"):
+            self.silent(f"rdyn {REX} --q home --base-rpy {rpy}")
+        self.records(f"rdyn {REX} --base-rpy 0,0.3,0 --mu 0.1", [{"q": "home"}] * 3)
+        self.assertEqual(self.stderr.count("\n"), 1)
+
+    def test_a_tilted_foot_has_the_same_sole_whether_found_or_given(self):
+        self.block()
+        for rpy in ("0,0.01,0", "0,0.03,0", "0,-0.2,0", "0.1,0.1,1"):
+            command = f"rdyn {BLOCK} --base-rpy {rpy}"
+            self.near(self.silent(command), self.silent(f"{command} --sole 0.4,0.2"), 1e-6)
+        self.warned(f"rdyn {BLOCK} --base-rpy 0,0.2,0 --mu 0.1", "slip")
+        self.warned(f"rdyn {BLOCK} --base-rpy 0,1,0", "block is tilted")
+        self.warned(f"rdyn balance {BLOCK} --base-rpy 0,0.03,0", "block is tilted")
+
     def test_friction_needs_contact(self):
         self.warned("rdyn -m rex --q home --mu 0.5", "--mu")
 
@@ -157,6 +177,14 @@ class Margin(Standing):
             self.write("m.urdf", urdf(link("block", 2, "0 0 0.5", BOX), link("sole", 0),
                                       joint("to_sole", "block", "sole", "fixed", f"0 0 {-depth}")))
             self.near(self.one("rdyn balance -m m.urdf --q '[]' --contact sole")["margin"], margin)
+
+    def test_uneven_feet_are_not_told_to_give_the_stance_that_they_have(self):
+        self.codes(f"rdyn balance {REX} --stance FL", [{"q": "home"}])
+        for words in ("turned the robot by the frame of FL", "drop it for point feet", "--gravity"):
+            self.assertIn(words, self.stderr)
+        self.assertNotIn("lays one flat", self.stderr)
+        self.codes(f"rdyn balance {REX} --base-rpy 0,0.3,0", [{"q": "home"}])
+        self.assertIn("--gravity", self.stderr)
 
     def test_a_support_without_area_warns(self):
         self.block()

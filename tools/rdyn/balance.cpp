@@ -51,8 +51,9 @@ class BalanceVerb final : public MapVerb {
         zmp_(schema.writes(field::zmp)),
         contacts_(robot.find_frames(options.contact)) {
     for (int frame = 0; frame < std::ssize(model_.frames); ++frame) feet_.push_back(robot.foot(frame));
-    if (!options.stance.given()) return;
-    stance_ = model_.require_frame(*options.stance);
+    if (options.stance.given()) stance_ = model_.require_frame(*options.stance);
+    if_uneven_ = advice_if_uneven();
+    if (!stance_) return;
     base_.emplace(schema, field::base_pose);
     if (model_.floating) {
       base_twist_ = schema.writes(field::base_twist);
@@ -68,6 +69,15 @@ class BalanceVerb final : public MapVerb {
   std::unique_ptr<Mapper> make_mapper() const override { return std::make_unique<Work>(*this); }
 
  private:
+  std::string advice_if_uneven() const {
+    const std::string slope = is_upright(model_.gravity) ? "; for a slope, tilt --gravity"
+                                                         : "; even with --gravity tilted they must share a plane";
+    if (!stance_) return "; --stance lays one flat, unless it is a point" + slope;
+    return fmt::format(
+        "; --stance turned the robot by the frame of {}, so {}{}", model_.frames[*stance_].name,
+        feet_[*stance_].normal ? "the posture leaves another foot off that plane" : "drop it for point feet", slope);
+  }
+
   class Work final : public Mapper {
    public:
     explicit Work(const BalanceVerb& verb) : verb_(verb), balance_(verb.model_) {}
@@ -108,7 +118,9 @@ class BalanceVerb final : public MapVerb {
     void write_support(Record& record, const Vec3& com) {
       standing_.clear();
       for (const int frame : contacts_) standing_.push_back(&verb_.feet_[frame]);
-      if (auto why = balance_.find_support(standing_, com, support_)) return record.fail(std::move(*why));
+      if (auto why = balance_.find_support(standing_, com, support_, verb_.if_uneven_)) {
+        return record.fail(std::move(*why));
+      }
       JsonWriter support = record.writer(verb_.support_);
       support.open_array();
       for (const Vec3& corner : support_.hull) support.numbers(std::array{corner.x, corner.y});
@@ -152,8 +164,14 @@ class BalanceVerb final : public MapVerb {
 
     std::string why_narrow() const {
       const std::string message = "the support has fewer than three points, or all in a line, so it cannot be stable; ";
+      for (const Footing* foot : standing_) {
+        const Frame& frame = balance_.model.frames[foot->frame];
+        if (!foot->is_on_edge(balance_.kinematics.pose(frame), support_.up)) continue;
+        return message + fmt::format("{} is tilted, so only its edge counts; {}for a slope, tilt --gravity", frame.name,
+                                     verb_.stance_ ? "" : "--stance lays it flat, and ");
+      }
       const auto bare = std::ranges::find_if(standing_, &Footing::is_bare);
-      if (bare == standing_.end()) return message + "it needs more feet in contact, or a flat one (--stance, --sole)";
+      if (bare == standing_.end()) return message + "it needs more feet in contact, or a flat one (--sole)";
       return message +
              fmt::format(
                  "{} has no sole or primitive collision shapes and counts as a point; if it is flat, give --sole",
@@ -182,6 +200,7 @@ class BalanceVerb final : public MapVerb {
   std::vector<Footing> feet_;  // Every frame, as a foot.
   std::vector<int> contacts_;
   std::optional<int> stance_;
+  std::string if_uneven_;
   log::Once weightless_, hanging_, narrow_, steep_;
 };
 

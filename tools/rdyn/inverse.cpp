@@ -3,6 +3,7 @@
 #include "base/log.hpp"
 #include "dynamics/load_sharing.hpp"
 #include "dynamics_verb.hpp"
+#include "math/rotation.hpp"
 #include "run/lane_mapper.hpp"
 #include "verbs.hpp"
 
@@ -75,7 +76,11 @@ class Inverse final : public DynamicsVerb {
         sharing_->lifted[f] = !contact.value_or(true);
       }
       if (record.failed()) return;
-      if (!(*sharing_)(posture_, tau)) verb_.warn_of_left_over(record, Wrench::from(tau.data()));
+      if (!(*sharing_)(posture_, tau)) {
+        verb_.warn_of_left_over(record, Wrench::from(tau.data()), *sharing_, in_.model);
+      } else if (!verb_.on_treads_.done()) {
+        if (const std::optional<double> slope = sharing_->slippery_slope()) verb_.warn_of_treads(record, *slope);
+      }
       const auto is_load = [](JsonView key, int /*frame*/) {
         return key.says(field::wrench.name) || key.says(field::force.name);
       };
@@ -100,17 +105,30 @@ class Inverse final : public DynamicsVerb {
     log::warn("records have t but no dq, so these torques only hold the robot still; \"rsmooth diff\" adds dq and ddq");
   }
 
-  void warn_of_left_over(const Record& record, const Wrench& rest) const {
+  void warn_of_left_over(const Record& record, const Wrench& rest, const LoadSharing& sharing,
+                         const Model& model) const {
     if (!not_carried_.first_time()) return;
     std::string message = fmt::format(
         "the feet in contact cannot carry this load by pushing within their soles and a friction of {:g} (--mu), so "
-        "the "
-        "robot would tip, slip or fall; base_wrench is what is left over, here {:.3g} N and {:.3g} N·m",
+        "the robot would tip, slip or fall; base_wrench is what is left over, here {:.3g} N and {:.3g} N·m",
         mu_, norm(rest.linear), norm(rest.angular));
     if (feet_.size() < 3 && std::ranges::any_of(feet_, &Footing::is_bare)) {
       message += "; a foot with no sole or primitive shapes is a point, and --sole gives it one";
     }
+    if (const Footing* foot = sharing.tilted_foot()) {
+      message += fmt::format("; {} is tilted, so only its edge counts, and for a slope, tilt --gravity instead",
+                             model.frames[foot->frame].name);
+    }
     log::warn(record.placed(message));
+  }
+
+  void warn_of_treads(const Record& record, double slope) const {
+    if (!on_treads_.first_time()) return;
+    log::warn(record.placed(fmt::format(
+        "the feet in contact are at different heights and were taken to be on level treads; on the slope of {:.3g}° "
+        "through them, with these loads and a friction of {:g} (--mu), the robot would slip; for a slope, keep the "
+        "feet level and tilt --gravity, which finds loads that hold there if any do",
+        slope * 360 / kTurn, mu_)));
   }
 
   RateOutput tau_;
@@ -121,7 +139,7 @@ class Inverse final : public DynamicsVerb {
   std::vector<Footing> feet_;
   std::optional<Frames<ContactInput>> contacts_;
   std::optional<FramesOutput> frames_;
-  log::Once not_carried_;
+  log::Once not_carried_, on_treads_;
 };
 
 }  // namespace
@@ -134,7 +152,9 @@ VerbInfo inverse_verb() {
       .details =
           "What a record lacks of dq and ddq is zero. With --contact, the feet take the least loads that push, keep "
           "within friction and stay inside the soles, which are found as in \"rdyn balance\". If no such loads carry "
-          "the robot, it warns, and base_wrench is what is left over.",
+          "the robot, it warns, and base_wrench is what is left over. The ground is level: point feet at different "
+          "heights are on "
+          "level treads, and a tilted sole is on a slope of its own. For a slope under all the feet, tilt --gravity.",
       .examples = {{"What holds 3 kg at home?", "rdyn -m ur5e --q home --payload 3 --pretty"},
                    {"The torques for each record", R"(echo '{"q":[0,1],"dq":[1,0],"ddq":[0,2]}' | rdyn -m reacher)"},
                    {"What does each foot bear?", "rdyn -m rex --q home --contact FR,FL,RR,RL --only frames --pretty"}},
