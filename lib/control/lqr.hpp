@@ -14,7 +14,8 @@ namespace rkit {
 struct LinearSystem {
   PlainMatrix A, B;
   bool discrete = true;
-  double A_error = 0;  ///< How far off an entry of A may be, if that is known.
+  double A_error = 0;     ///< How far off an entry of A may be, if that is known.
+  bool of_model = false;  ///< B came from a model's driven joints, so a failure names --actuated.
 };
 
 /// The cost is xᵀQx + uᵀRu + 2·xᵀNu. Q and R are symmetric.

@@ -42,6 +42,7 @@ std::optional<Failure> LinearPlant::linearize(double dt, LinearSystem& system) {
   for (int i = 0; i < n; ++i) {
     for (int j = 0; j < m; ++j) B(i, j) = slopes_.B(i, driven[j]);
   }
+  system.of_model = true;
   system.discrete = dt != 0;
   if (!system.discrete) {
     system.A_error = slope_error(system, dt);

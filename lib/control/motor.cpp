@@ -98,7 +98,13 @@ Motor::Output Motor::drive(double pwm, double dq, double kp, double kd) const {
   const double per_pwm = std::abs(pwm) < 1 ? response.per_duty : 0;
   response.output.demand.stiffness = per_pwm * kp;
   response.output.demand.damping += per_pwm * kd;
+  response.output.demand.flat_out = std::abs(pwm) >= 1;
   return response.output;
+}
+
+double Motor::most_torque(double direction, double dq) const {
+  const double duty = std::copysign(1.0, direction);
+  return std::max(0.0, duty * drive(duty, dq).demand.torque());
 }
 
 double Motor::transmission(double torque, double dq) const {

@@ -25,6 +25,8 @@ struct Motor {
   /// `pwm` is clipped to ±1. `kp` and `kd` say how it falls with the joint's position and speed. A motor that is not
   /// electrical gives that share of tau_peak.
   Output drive(double pwm, double dq, double kp = 0, double kd = 0) const;
+  /// How much torque full duty gives the joint at this speed, with the sign of `direction`.
+  double most_torque(double direction, double dq) const;
 
   /// The joint's torque for each unit at the shaft, when `torque` has this sign. The gear's friction hinders a motor
   /// that drives the load, and helps one that brakes it.

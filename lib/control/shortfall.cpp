@@ -2,6 +2,16 @@
 
 namespace rkit {
 
+std::optional<int> joint_past_stop(const Model& model, std::span<const double> q) {
+  constexpr double kRounding = 1e-3;
+  for (int j = 0; j < std::ssize(q); ++j) {
+    const Joint& joint = model.joints[j];
+    const bool is_past = q[j] < joint.lower - kRounding || q[j] > joint.upper + kRounding;
+    if (is_past && j != model.gripper) return j;
+  }
+  return std::nullopt;
+}
+
 ShortfallFinder::ShortfallFinder(const Model& model, bool friction)
     : model_(model), friction_(friction), inverse_(model), mass_(model), kinematics_(model), tau_(model.dofs()) {}
 
@@ -35,7 +45,7 @@ std::optional<Shortfall> ShortfallFinder::find(const Masses<double>& masses, con
     const bool rests_on_stop = tau[j] > 0 ? state.q[j] <= joint.lower : state.q[j] >= joint.upper;
     if (lacking <= 0 || rests_on_stop) continue;
     if (limits[j] == 0 && lacking <= harmless_acceleration * own_inertia(masses, state, j)) continue;
-    return Shortfall{.joint = j, .needed = std::abs(tau[j]), .limit = limits[j]};
+    return Shortfall{.joint = j, .needed = std::abs(tau[j]), .limit = limits[j], .driven = limits[j] > 0};
   }
   return std::nullopt;
 }

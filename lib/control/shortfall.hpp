@@ -15,8 +15,12 @@ namespace rkit {
 struct Shortfall {
   int joint;
   double needed;
-  double limit;  ///< 0 for a joint that nothing drives.
+  double limit;
+  bool driven;  ///< A driven joint too may have a limit of 0, at a speed that its motor cannot reach.
 };
+
+/// The first joint that `q` puts past a stop, by more than rounding. A gripper may be sent there, to squeeze.
+std::optional<int> joint_past_stop(const Model& model, std::span<const double> q);
 
 /// For a robot with a fixed base that touches nothing.
 class ShortfallFinder {

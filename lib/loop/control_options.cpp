@@ -63,6 +63,11 @@ ControlOptions::ControlOptions(const ControlTraits& control_traits)
   may_write({field::q_meas.described("with --noise, what the controller sees"), field::contacts, field::fallen});
 }
 
+void ControlOptions::may_write_saturation_with_means() {
+  may_write(field::saturated.described("with --mean, whether each joint's drive was at its limit"));
+  saturation_needs_means = true;
+}
+
 void ControlOptions::warn_ignored(const std::vector<Field>& fields, std::string_view when) const {
   for (const Field& field : fields) {
     if (const FieldOption* input = find_input(field.name)) input->warn_idle(when);

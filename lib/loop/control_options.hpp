@@ -52,12 +52,15 @@ struct ControlOptions : ModelOptions {
   bool simulates() const { return traits.always_simulates || sim.given(); }
   /// Warns of each of these fields that was given as an option, and that the law makes no use of.
   void warn_ignored(const std::vector<Field>& fields, std::string_view when) const;
+  /// For a verb whose law does not write `saturated` itself.
+  void may_write_saturation_with_means();
 
   const ControlTraits traits;
   MaxGapOption max_gap;
   FlagOption sim;
   NumberOption dt;
   SimOptions simulation;
+  bool saturation_needs_means = false;
 };
 
 }  // namespace rkit

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -21,6 +22,10 @@ class Law : public Controller {
   virtual void reset() {}
   /// Takes a record's command. If it fails the record, the last command must still hold.
   virtual void command(Record& record, const SetPoint& set_point) = 0;
+  /// The most torque that a joint's drive gives in a direction at a speed, if its demand's limit does not say.
+  virtual std::optional<double> most_torque(int /*joint*/, double /*direction*/, double /*dq*/) const {
+    return std::nullopt;
+  }
   /// Writes what the law did at a state.
   virtual void write(Record& record, const State<double>& state, std::span<const JointDemand> demands) = 0;
 };

@@ -28,7 +28,7 @@ bool is_shown(const ControlOptions& options, const Field& field) {
 SimReport::SimReport(const ControlOptions& options, const ControlInputs& inputs, const SimWorld& world, Schema& schema)
     : shows{.tau = options.traits.command != &field::tau && is_shown(options, field::tau),
             .ddq = is_shown(options, field::ddq),
-            .saturated = is_shown(options, field::saturated)},
+            .saturated = !options.saturation_needs_means && is_shown(options, field::saturated)},
       inputs_(inputs),
       plant_(*world.plant),
       t_(schema.writes(field::t)),
@@ -92,10 +92,16 @@ void SimReport::write_mean_torques(Record& record, const Simulator& simulator) c
   tau.open_array();
   for (int j = 0; j < plant_.size(); ++j) tau.number(simulator.interval.mean_torque(j));
   tau.close_array();
-  if (!ever_saturated_) return;
+}
+
+// A record with no interval before it has a sample.
+void SimReport::write_saturation(Record& record, const Simulator& simulator) const {
+  const Interval& interval = simulator.interval;
   JsonWriter saturated = record.writer(ever_saturated_);
   saturated.open_array();
-  for (const std::uint8_t flag : simulator.interval.saturated) saturated.flag(flag != 0);
+  for (int j = 0; j < plant_.size(); ++j) {
+    saturated.flag(interval.steps > 0 ? interval.saturated[j] != 0 : simulator.demands[j].saturated());
+  }
   saturated.close_array();
 }
 
@@ -121,6 +127,7 @@ void SimReport::write(Record& record, std::optional<double> t, const Simulator& 
   if (fallen_) record.writer(fallen_).flag(has_fallen(state.base, standing_height));
   law.write(record, simulator.measured(), simulator.demands);
   if (writes_means) write_mean_torques(record, simulator);
+  if (ever_saturated_) write_saturation(record, simulator);
 }
 
 }  // namespace rkit

@@ -34,6 +34,7 @@ class SimReport {
   void write_contacts(Record& record, const Simulator& simulator) const;
   void write_mean_acceleration(Record& record, const Simulator& simulator) const;
   void write_mean_torques(Record& record, const Simulator& simulator) const;
+  void write_saturation(Record& record, const Simulator& simulator) const;
 
   const ControlInputs& inputs_;
   const Model& plant_;

@@ -8,19 +8,19 @@ namespace {
 // Samples that are off by less than these mislead nobody. In N·m or N, and in rad/s² or m/s².
 constexpr double kLeastTorqueError = 1e-3, kLeastAccelerationError = 0.02;
 
-const log::Once shortfall_warning, samples_warning, mimic_warning;
+const log::Once shortfall_warning, stop_warning, samples_warning, mimic_warning;
 
 std::string_view torque_unit(const Joint& joint) { return joint.slides ? "N" : "N·m"; }
 
 }  // namespace
 
-bool has_warned_of_shortfall() { return shortfall_warning.done(); }
+bool has_warned_of_shortfall() { return shortfall_warning.done() || stop_warning.done(); }
 
 void warn_of_shortfall(const Record& record, const Model& model, const Shortfall& shortfall) {
   if (!shortfall_warning.first_time()) return;
   const Joint& joint = model.joints[shortfall.joint];
   const std::string lack =
-      shortfall.limit == 0
+      !shortfall.driven
           ? "is not driven; drive it too, or ask for an equilibrium or a motion that its dynamics allow"
           : fmt::format("has only {:.4g}; ask for less load or acceleration, or raise its limit", shortfall.limit);
   log::warn(
@@ -67,7 +67,17 @@ void SimWatch::check_mimic_ranges() const {
   }
 }
 
-bool SimWatch::check_set_point(const Record& record, const SetPoint& set_point) {
+void SimWatch::check_stops(const Record& record, const SetPoint& set_point) const {
+  const std::optional<int> j = joint_past_stop(model_, set_point.q);
+  if (!j || !stop_warning.first_time()) return;
+  const Joint& joint = model_.joints[*j];
+  const double q = set_point.q[*j];
+  log::warn(record.placed(fmt::format(
+      "this set point cannot be held: {} is sent to {:.5g}, past its stop at {:.5g}; keep it within its limits",
+      joint.name, q, std::clamp(q, joint.lower, joint.upper))));
+}
+
+bool SimWatch::check_set_point(const Record& record, const SetPoint& set_point, const Law& law) {
   if (set_point.q.empty() || model_.floating || has_warned_of_shortfall()) return true;
   const std::vector<JointDemand>& demands = simulator_.demands;
   const bool may_lean_on_something = !simulator_.contacts.pushing.empty();
@@ -75,13 +85,14 @@ bool SimWatch::check_set_point(const Record& record, const SetPoint& set_point) 
   wanted_.base = simulator_.state.base;
   wanted_.q = set_point.q;
   wanted_.v = set_point.dq;
+  const auto tau = shortfalls_.torques(simulator_.masses, wanted_, set_point.ddq, simulator_.loads);
   double peak_acceleration = 0;
   for (int j = 0; j < model_.size(); ++j) {
-    limits_[j] = demands[j].limit;
+    limits_[j] = law.most_torque(j, tau[j], set_point.dq[j]).value_or(demands[j].limit);
     peak_acceleration = std::max(peak_acceleration, std::abs(set_point.ddq[j]));
   }
-  const auto tau = shortfalls_.torques(simulator_.masses, wanted_, set_point.ddq, simulator_.loads);
-  if (const auto shortfall = shortfalls_.find(simulator_.masses, wanted_, tau, limits_, peak_acceleration)) {
+  if (auto shortfall = shortfalls_.find(simulator_.masses, wanted_, tau, limits_, peak_acceleration)) {
+    shortfall->driven = shortfall->driven || law.most_torque(shortfall->joint, 1, 0).value_or(0) > 0;
     warn_of_shortfall(record, model_, *shortfall);
   }
   return true;

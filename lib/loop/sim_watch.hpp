@@ -12,6 +12,7 @@ namespace rkit {
 
 /// Warns that the record's set point cannot be held.
 void warn_of_shortfall(const Record& record, const Model& model, const Shortfall& shortfall);
+/// Also true after a warning of a set point past a stop.
 bool has_warned_of_shortfall();
 
 /// Watches one thread's episodes.
@@ -24,8 +25,10 @@ class SimWatch {
   void check_mimics() const {
     if (!model_.mimic_ranges.empty()) check_mimic_ranges();
   }
+  /// For each command.
+  void check_stops(const Record& record, const SetPoint& set_point) const;
   /// Checks the set point, if a joint is saturated. False if none is, so that it is still unchecked.
-  bool check_set_point(const Record& record, const SetPoint& set_point);
+  bool check_set_point(const Record& record, const SetPoint& set_point, const Law& law);
   /// For each record, once the simulator has been observed.
   void take_sample();
   /// Judges the episode's samples.

@@ -3,6 +3,7 @@
 #include "base/limits.hpp"
 #include "base/log.hpp"
 #include "base/strings.hpp"
+#include "control/shortfall.hpp"
 
 namespace rkit {
 namespace {
@@ -82,7 +83,11 @@ void SimWorld::place(Record& record, const SetPoint& set_point, Simulator& simul
   std::span<const double> q = record.numbers(q0_);
   if (q.empty()) q = record.numbers(inputs_.posture.q);
   if (q.empty()) q = set_point.q;
-  state.q = q.empty() ? model.home() : clamped_start(record, model, q);
+  if (std::ranges::equal(q, set_point.q) && joint_past_stop(model, q)) {
+    state.q = set_point.q;  // The set point gets the warning.
+  } else {
+    state.q = q.empty() ? model.home() : clamped_start(record, model, q);
+  }
   clamp_to_limits(model, state.q);
   inputs_.velocity.load(record, state.v);
   if (record.has(dq0_) || record.has(q0_)) {

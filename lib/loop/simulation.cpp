@@ -97,6 +97,7 @@ class Simulation final : public Stepper {
     if (!record.has(t_)) travel_.reset();
     set_points_.follow(record, set_point_.q, travel_.until(record.number(t_), set_point_.dq));
     if (!started_ && !placed_) world_.place(record, set_point_, simulator_);
+    if (!record.failed()) watch_.check_stops(record, set_point_);
     if (!record.failed()) law_->command(record, set_point_);
     if (record.failed()) return;
     world_.payload.load(record, simulator_.masses);
@@ -165,7 +166,7 @@ class Simulation final : public Stepper {
       record.fail(*broken_);
     } else {
       loop_.report.write(record, t, simulator_, *law_, standing_height_);
-      if (set_point_is_unchecked_) set_point_is_unchecked_ = !watch_.check_set_point(record, set_point_);
+      if (set_point_is_unchecked_) set_point_is_unchecked_ = !watch_.check_set_point(record, set_point_, *law_);
       watch_.take_sample();
       simulator_.interval.restart(simulator_.state.v);
     }

@@ -13,9 +13,11 @@ struct JointDemand {
   double limit = kUnlimited;
   /// How fast that torque falls as the joint's own position and speed rise. The simulator treats these implicitly.
   double stiffness = 0, damping = 0;
+  /// The drive gives all that it can, though the torque may be under `limit`: a motor at full duty.
+  bool flat_out = false;
 
   double torque() const { return std::clamp(unclipped, -limit, limit); }
-  bool saturated() const { return std::abs(unclipped) > limit; }
+  bool saturated() const { return flat_out || std::abs(unclipped) > limit; }
 };
 
 /// A control law, with the last command that it was given.

@@ -204,6 +204,7 @@ void Simulator::find_mean_acceleration(double h) {
 void Simulator::euler_step(double h) {
   const std::size_t count = saturation_.size();
   for (std::size_t j = 0; j < count; ++j) {
+    if (demands[j].flat_out) interval.saturated[j] = 1;
     if (saturation_[j] == 0) continue;
     implicit_torques_[j] = saturation_[j] * demands[j].limit;
     interval.saturated[j] = 1;

@@ -125,7 +125,7 @@ class Verdicts(Case):
                 ("--kt 1 --voltage 24", still, "--resistance"),
                 ("--motor-tau-peak 2 --voltage 24", still, "without --kt"),
                 ("--motor-tau-rated 1", spike, "--motor-tau-peak"),
-                ("--voltage 32", moment([3.5, 3.5], 0, pwm=[1, 1]), "limit"),
+                ("--voltage 32", moment([3.5, 3.5], 0, pwm=[0.9, 0.9]), "limit"),
                 ("-m m.xml --rotor-inertia 1e-5", moment([1], 0, ddq=0), "armature")):
             with self.subTest(options):
                 self.records(f"rmotor size {options}", given)

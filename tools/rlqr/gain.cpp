@@ -72,6 +72,7 @@ class Gain final : public MapVerb {
         return false;
       }
       system_.A_error = 0;
+      system_.of_model = false;
       read_matrix(record, verb_.A_, 1, A);
       read_matrix(record, verb_.B_, A.rows, B);
       if (A.entries.empty() || A.rows != A.cols) {

@@ -14,6 +14,7 @@ struct RegulatorOptions : ControlOptions {
   explicit RegulatorOptions(const ControlTraits& control_traits) : ControlOptions(control_traits) {
     may_read({field::Q, field::R});
     may_write(field::tau);
+    may_write_saturation_with_means();
   }
 };
 

@@ -20,6 +20,7 @@ struct DriverOptions : ControlOptions {
   explicit DriverOptions(const Field& command) : ControlOptions({.command = &command, .needs_model = false}) {
     may_read(field::dq_true);
     may_write({field::tau, field::tau_observed, field::pwm, field::current});
+    may_write_saturation_with_means();
   }
 };
 
@@ -91,6 +92,10 @@ class Driver final : public ControlVerb {
 
     void evaluate(const State<double>& state, double step, std::span<JointDemand> demands) const override {
       servo_.evaluate(state, step, demands);
+    }
+
+    std::optional<double> most_torque(int joint, double direction, double dq) const override {
+      return servo_.motors[joint].most_torque(direction, dq);
     }
 
     void write(Record& record, const State<double>& state, std::span<const JointDemand> demands) override {

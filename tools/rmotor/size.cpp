@@ -28,6 +28,8 @@ constexpr Field kSaturated = Field::json(field::saturated.name, "true for a join
 
 // Most motors bear twice their rated torque for a moment.
 constexpr double kUsualOverload = 2;
+// Torques that differ by this share differ only by rounding.
+constexpr double kSameTorque = 1e-9;
 
 struct SizeOptions : ModelOptions {
   MotorOptions motor{*this, MotorJob::size};
@@ -94,6 +96,19 @@ bool read_saturated(JsonView json, std::span<MotorSizing::Sample> samples) {
   return count == samples.size();
 }
 
+// Marks the joints whose duty is full. `pwm` is only a clue, so whatever is no number is passed over.
+void mark_full_duty(JsonView pwm, std::span<MotorSizing::Sample> samples) {
+  const auto is_full = [](JsonView duty) { return std::abs(duty.number().value_or(0)) >= 1; };
+  if (!pwm.is_array()) {
+    for (MotorSizing::Sample& sample : samples) sample.saturated = is_full(pwm);
+    return;
+  }
+  std::size_t j = 0;
+  for (const auto& [key, duty] : pwm) {
+    if (j < samples.size()) samples[j++].saturated = is_full(duty);
+  }
+}
+
 // The fields of --explain.
 class Explanation {
  public:
@@ -129,6 +144,7 @@ class Size final : public ReduceVerb {
         t_(keep_time(schema, options.max_gap)),
         saturated_(schema.reads(kSaturated)),
         pwm_slot_(schema.slot_of(field::pwm)),
+        q_des_slot_(schema.slot_of(field::q_des)),
         joint_(schema.writes(kJoint)),
         tau_peak_(writes_for_any_joint(schema, kTauPeak, kJointTorque)),
         tau_rms_(writes_for_any_joint(schema, kTauRms, kJointTorque)),
@@ -166,7 +182,18 @@ class Size final : public ReduceVerb {
     if (record.has(saturated_) && !read_saturated(record.json(saturated_), samples)) {
       return failure(Code::bad_value, "\"saturated\" must list true or false for {}", count_of(tau.size(), "joint"));
     }
+    if (!record.has(saturated_)) infer_saturation(record, samples);
     return std::nullopt;
+  }
+
+  // A controller's torque that sits on the model's limit was clipped. A plan has no set point, and may touch it.
+  void infer_saturation(const Record& record, std::span<MotorSizing::Sample> samples) const {
+    if (record.has_own(pwm_slot_)) mark_full_duty(record.own_json(pwm_slot_), samples);
+    if (model_ == nullptr || !record.has_own(q_des_slot_)) return;
+    for (std::size_t j = 0; j < samples.size(); ++j) {
+      const double effort = model_->joints[j].effort;
+      if (effort > 0 && std::abs(std::abs(samples[j].tau) / effort - 1) < kSameTorque) samples[j].saturated = true;
+    }
   }
 
   MotorSizing::JointLimits limits_of(std::size_t j) const {
@@ -184,6 +211,8 @@ class Size final : public ReduceVerb {
     for (std::size_t j = 0; j < joints(); ++j) sizings_[j].add(samples_[j], follows ? t - last_t_ : 0);
     last_t_ = t;
     from_motors_ = from_motors_ || record.has_own(pwm_slot_);
+    from_servos_ =
+        from_servos_ || (record.has_own(pwm_slot_) && record.has_own(q_des_slot_) && !record.has(saturated_));
   }
 
   void finish(Emitter& out, bool any_failed) override {
@@ -199,10 +228,11 @@ class Size final : public ReduceVerb {
     const MotorSizing::Duty duty = sizings_[j].duty();
     MotorSizing::Verdict verdict = sizings_[j].verdict();
     std::string_view why = words_for(verdict.why);
-    if (any_failed && verdict.ok != false) {
+    const bool was_clipped = from_servos_ && ran_at_its_limit(j);
+    if (was_clipped || (any_failed && verdict.ok != false)) {
       verdict.ok = false;
-      verdict.use.reset();
-      why = "failed record";
+      verdict.use = kUnlimited;
+      why = was_clipped ? words_for(MotorSizing::Why::saturated) : "failed record";
     }
     Record& record = out.fresh();
     if (model_ != nullptr) {
@@ -235,7 +265,7 @@ class Size final : public ReduceVerb {
   // A log of a motor keeps within that motor's limits, however much more the motion needed.
   bool ran_at_its_limit(std::size_t j) const {
     const MotorSizing::Verdict verdict = sizings_[j].verdict();
-    return from_motors_ && verdict.ok == true && verdict.use > 1 - 1e-9;
+    return from_motors_ && verdict.ok == true && verdict.use > 1 - kSameTorque;
   }
 
   bool counts_rotor_twice(std::size_t j) const {
@@ -265,7 +295,7 @@ class Size final : public ReduceVerb {
   const PerJointOption& rated_;
   bool strict_;
   In tau_, dq_, ddq_, t_, saturated_;
-  int pwm_slot_;
+  int pwm_slot_, q_des_slot_;
   Out joint_, tau_peak_, tau_rms_, dq_peak_, power_peak_, ok_;
   std::optional<Explanation> explanation_;
   std::vector<Motor> motors_;
@@ -273,6 +303,7 @@ class Size final : public ReduceVerb {
   std::vector<MotorSizing::Sample> samples_;
   double last_t_ = 0;
   bool from_motors_ = false;  // The records have a pwm.
+  bool from_servos_ = false;  // And a set point, but no word on saturation.
 };
 
 }  // namespace
