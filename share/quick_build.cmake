@@ -27,9 +27,13 @@ add_compile_options($<$<CONFIG:Release>:-O2>)
 set(RKIT_HOT $<$<CONFIG:Release>:-O3>)
 set(RKIT_COLD $<$<CONFIG:Release>:-O1>)
 
+# g++ spends about 3% of its time collecting garbage, which it need not do while it uses under 512 MiB.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=524288>)
+
 set(RKIT_COMMON_HEADERS
-    <algorithm> <array> <atomic> <charconv> <cmath> <filesystem> <functional> <map> <memory> <numeric> <optional> <set>
-    <span> <string> <string_view> <unordered_map> <vector> <fmt/format.h>)
+    <algorithm> <array> <atomic> <bitset> <charconv> <chrono> <cmath> <condition_variable> <deque> <filesystem>
+    <functional> <map> <memory> <mutex> <numbers> <numeric> <optional> <set> <span> <string> <string_view> <thread>
+    <unordered_map> <vector> <fmt/format.h>)
 find_package(fmt REQUIRED)
 find_package(Threads REQUIRED)
 file(CONFIGURE OUTPUT empty.cpp CONTENT "")
