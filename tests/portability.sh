@@ -31,7 +31,8 @@ with_newest() {
   micromamba create --yes --quiet --prefix "$cache/newest" --override-channels --channel conda-forge \
     'fmt>=12' 'spdlog>=1.17' 'cli11>=2.5' 'catch2>=3'
   # Those libraries need the newer C++ runtime that comes with them.
-  build newest -DCMAKE_PREFIX_PATH="$cache/newest" -DCMAKE_EXE_LINKER_FLAGS="-L$cache/newest/lib"
+  build newest -DCMAKE_PREFIX_PATH="$cache/newest" -DCMAKE_EXE_LINKER_FLAGS="-L$cache/newest/lib" \
+    -DCMAKE_BUILD_RPATH="$cache/newest/lib"
   run_tests newest 'unit|test_golden|test_options'
 
   # gnuplot has a prefix of its own, so that the build finds none of the many libraries that come with it.
