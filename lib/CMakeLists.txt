@@ -1,3 +1,4 @@
+find_package(assimp REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(dragonbox REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
@@ -5,6 +6,8 @@ find_package(FastFloat REQUIRED)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(spdlog REQUIRED)
+find_library(QHULL_LIBRARY qhull_r REQUIRED)
+find_path(QHULL_INCLUDE_DIR libqhull_r/libqhull_r.h REQUIRED)
 
 set(public_libraries Eigen3::Eigen fmt::fmt Threads::Threads)
 set(private_libraries CLI11::CLI11 dragonbox::dragonbox FastFloat::fast_float nlohmann_json::nlohmann_json
@@ -22,8 +25,16 @@ add_library(rkit_lqr STATIC ${sources})
 target_link_libraries(rkit_lqr PUBLIC rkit)
 rkit_compile_together(rkit_lqr)
 
-# Each folder is compiled on its own, and all are linked into the one library.
+# librkit loads this module from its own folder, when a mesh is first needed.
+add_library(rkit_meshes MODULE modules/meshes.cpp)
+target_include_directories(rkit_meshes PRIVATE .)
+target_include_directories(rkit_meshes SYSTEM PRIVATE ${QHULL_INCLUDE_DIR})
+target_link_libraries(rkit_meshes PRIVATE assimp::assimp ${QHULL_LIBRARY})
+add_dependencies(rkit rkit_meshes)
+
+# Each other folder is compiled on its own, and all are linked into the one library.
 file(GLOB folders RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS *)
+list(REMOVE_ITEM folders modules)
 foreach(folder IN LISTS folders)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   list(FILTER sources EXCLUDE REGEX ${lqr_files})
@@ -48,4 +59,4 @@ target_compile_definitions(lib_cli PRIVATE RKIT_VERSION="${PROJECT_VERSION}")
 # quick calculation's time.
 target_link_options(rkit PRIVATE LINKER:-Bsymbolic-functions)
 
-install(TARGETS rkit LIBRARY DESTINATION lib/rkit)
+install(TARGETS rkit rkit_meshes LIBRARY DESTINATION lib/rkit)

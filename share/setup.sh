@@ -7,12 +7,12 @@ set -euo pipefail
 packages_of() {
   case $1 in
     build) echo g++ cmake ninja-build ccache libcli11-dev libeigen3-dev nlohmann-json3-dev libspdlog-dev libpugixml-dev \
-      libfast-float-dev libdragonbox-dev gnuplot-nox ;;
+      libfast-float-dev libdragonbox-dev libassimp-dev libqhull-dev gnuplot-nox ;;
     test) echo catch2 jq python3 mandoc zsh fish parallel openssh-client openssh-server \
       git dpkg-dev file ;;
     lint) echo clang-format clang-tidy shellcheck flake8 mypy python3 git ;;
     clang) echo clang libclang-rt-dev llvm ;;
-    bench) echo clang python3 time liborocos-kdl-dev ;;
+    bench) echo clang python3 time liborocos-kdl-dev libompl-dev libfcl-dev ;;
     aarch64) echo g++-aarch64-linux-gnu qemu-user ;;
     *) say "no group named '$1'; there are build, test, lint, clang, bench and aarch64" && exit 2 ;;
   esac

@@ -7,9 +7,9 @@
 namespace rkit {
 
 std::string_view name_of(Code code) {
-  static constexpr std::array<std::string_view, 11> kNames{"parse",       "missing_field", "bad_value",   "time",
+  static constexpr std::array<std::string_view, 12> kNames{"parse",       "missing_field", "bad_value",   "time",
                                                            "unreachable", "limits",        "no_solution", "jump",
-                                                           "singular",    "diverged",      "too_large"};
+                                                           "singular",    "diverged",      "too_large",   "collision"};
   return kNames.at(static_cast<std::size_t>(code));
 }
 

@@ -23,6 +23,7 @@ enum class Code : std::uint8_t {
   singular,
   diverged,
   too_large,
+  collision,
 };
 
 std::string_view name_of(Code code);

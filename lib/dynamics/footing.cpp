@@ -72,7 +72,7 @@ void add_underside(const Geometry& shape, const Pose& X_WF, const Vec3& up, std:
       for (const double end : {-shape.half.z, shape.half.z})
         points.push_back(X_WS * Vec3{0, 0, end} - shape.half.x * up);
       return;
-    case Geometry::Kind::mesh: return;
+    default: return;
   }
 }
 
@@ -138,7 +138,7 @@ Footing Footing::of_shapes(const Model& model, int frame) {
   bool found = false;  // A mesh ends the search too, for it is the foot's real shape.
   const auto take = [&](const Geometry& shape) {
     found = true;
-    if (shape.kind != Geometry::Kind::mesh) foot.shapes.push_back({shape.kind, X_FB * shape.pose, shape.half});
+    if (shape.is_primitive()) foot.shapes.push_back({shape.kind, X_FB * shape.pose, shape.half});
   };
   for (const Collider& collider : model.colliders) {
     if (is_fixed_below(model, collider.frame, frame)) take(collider.shape);

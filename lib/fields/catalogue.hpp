@@ -123,6 +123,9 @@ inline constexpr Field vel =
 inline constexpr Field yaw_rate = Field::number("yaw_rate", "rad/s", "how fast it turns to the left");
 inline constexpr Field cube_pos = Field::vector("cube_pos", 3, "m", "with --cube, its centre");
 
+// What is around the robot.
+inline constexpr Field obstacles = Field::json("obstacles", "a list of more obstacles, written as in a scene");
+
 // The whole robot.
 inline constexpr Field mass = Field::number("mass", "kg", "of the robot and its payload");
 inline constexpr Field com = Field::vector("com", 3, "m", "its centre of mass");

@@ -8,6 +8,7 @@
 #include "base/strings.hpp"
 #include "fields/catalogue.hpp"
 #include "formats/load.hpp"
+#include "formats/srdf.hpp"
 #include "math/rotation.hpp"
 #include "record/suspicions.hpp"
 
@@ -129,6 +130,7 @@ void LoadedModel::load(const std::string& source, const ModelNeeds& needs,
   const ModelOptions& options = *options_;
   source_ = source;
   description_ = load_description(source);
+  if (options.srdf.given()) apply_srdf(ModelFile(*options.srdf), description_);
   apply_joint_options(description_, options, joint_order);
   apply_feet(description_, options);
   if (options.floating && options.fixed) fatal("--floating and --fixed contradict each other");

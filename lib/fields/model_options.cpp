@@ -9,6 +9,12 @@ About model_option(About about, bool used = true) {
   return about;
 }
 
+About shape_option(About about, unsigned parts) {
+  about.group = Group::model;
+  about.use = (parts & kUsesShapes) != 0 ? Use::listed : Use::absent;
+  return about;
+}
+
 }  // namespace
 
 ModelOptions::ModelOptions(Runner runner, unsigned parts, ModelNeeds needs, Produces produces)
@@ -49,6 +55,14 @@ ModelOptions::ModelOptions(Runner runner, unsigned parts, ModelNeeds needs, Prod
               model_option({"damping", "viscous friction, one number or one per joint; implies --friction", "B"},
                            (parts & kUsesFriction) != 0),
               "", Range::not_negative),
+      srdf(*this,
+           shape_option({"srdf", "pairs of links that need no check, and named poses", "FILE", Offer::files}, parts)),
+      package_path(
+          *this,
+          shape_option({"package-path", "a folder that holds the packages of package:// meshes; repeat for several",
+                        "DIR", Offer::files},
+                       parts),
+          append_text, /*may_repeat=*/true),
       needs_(needs) {}
 
 }  // namespace rkit

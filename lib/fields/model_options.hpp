@@ -16,6 +16,7 @@ enum ModelPart : std::uint8_t {
   kUsesSoles = 16,     ///< --sole
   kUsesGravity = 32,   ///< --gravity
   kUsesFriction = 64,  ///< --friction and --damping
+  kUsesShapes = 128,   ///< --srdf and --package-path, which other verbs refuse
 };
 inline constexpr unsigned kUsesOnlyJoints = 0;
 inline constexpr unsigned kUsesFrames = kUsesFrame | kUsesTool;
@@ -32,6 +33,9 @@ struct ModelNeeds {
 };
 inline constexpr ModelNeeds kOptionalModel{.required = false};
 inline constexpr ModelNeeds kModelWithMasses{.masses = true};
+
+/// For a ParsedOption that gathers paths, which may have commas in them.
+inline void append_text(std::string_view text, std::vector<std::string>& texts) { texts.emplace_back(text); }
 
 /// The table of a verb that takes a model. It accepts all these options, so that one set of them serves a whole
 /// pipeline, but lists only those for the `parts` that it uses.
@@ -53,6 +57,8 @@ struct ModelOptions : CommonOptions {
   NumbersOption gravity;
   FlagOption friction;
   PerJointOption damping;
+  TextOption srdf;
+  ParsedOption<std::vector<std::string>> package_path;
 
  private:
   ModelNeeds needs_;

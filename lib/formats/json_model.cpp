@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
+#include "formats/json_shapes.hpp"
 #include "formats/load.hpp"
 #include "formats/payload.hpp"
 #include "formats/serial_arm.hpp"
-#include "math/rotation.hpp"
 
 namespace rkit {
 namespace {
@@ -33,12 +33,13 @@ class JsonModelReader {
     root_.check_keys({"name",   "urdf",     "mjcf",    "sdf",      "model",   "dh",       "convention",
                       "attach", "frames",   "tips",    "feet",     "gripper", "poses",    "kp",
                       "kd",     "armature", "damping", "friction", "effort",  "velocity", "lower",
-                      "upper",  "payload",  "gravity", "floating"});
+                      "upper",  "payload",  "gravity", "floating", "shapes",  "srdf",     "disabled_pairs"});
     robot_ = read_source(root_);
     robot_.source = file_.path();
     if (root_["name"]) robot_.name = root_["name"].string();
     for (const JsonNode& part : root_["attach"].items()) attach(part);
     coordinates_ = coordinate_names(robot_);
+    read_json_shapes(file_, root_, robot_);
     read_frames();
     read_feet();
     read_drives();
@@ -65,12 +66,6 @@ class JsonModelReader {
     }
   }
 
-  Pose read_pose(const JsonNode& node) {
-    const Vec3 rpy = node["rpy"].vec3("rad");
-    for (const JsonNode& angle : node["rpy"].items()) read_angle(angle, robot_);
-    return {from_rpy(rpy), node["pos"].vec3("m")};
-  }
-
   // Bolts another model's root link to one of this one's links.
   void attach(const JsonNode& node) {
     node.check_keys({"urdf", "mjcf", "sdf", "model", "to", "pos", "rpy"});
@@ -81,11 +76,12 @@ class JsonModelReader {
                              .where = node.where(),
                              .parent = node["to"].string(),
                              .child = root,
-                             .X_PJ = read_pose(node)});
+                             .X_PJ = read_pose(node, robot_)});
     robot_.links.insert(robot_.links.end(), part.links.begin(), part.links.end());
     robot_.joints.insert(robot_.joints.end(), part.joints.begin(), part.joints.end());
     robot_.frames.insert(robot_.frames.end(), part.frames.begin(), part.frames.end());
     robot_.large_angles.insert(robot_.large_angles.end(), part.large_angles.begin(), part.large_angles.end());
+    robot_.disabled_pairs.insert(robot_.disabled_pairs.end(), part.disabled_pairs.begin(), part.disabled_pairs.end());
     topology_of(robot_);  // Refuses a name that both have.
   }
 
@@ -109,7 +105,7 @@ class JsonModelReader {
     for (const JsonNode& frame : root_["frames"].members()) {
       frame.check_keys({"parent", "pos", "rpy"});
       if (!frame["parent"]) frame.refuse("the frame {} needs a \"parent\"", excerpt(frame.key));
-      robot_.frames.push_back({frame.key, frame.where(), frame["parent"].string(), read_pose(frame)});
+      robot_.frames.push_back({frame.key, frame.where(), frame["parent"].string(), read_pose(frame, robot_)});
     }
     if (const JsonNode tips = root_["tips"]) {
       robot_.tips.clear();

@@ -7,6 +7,7 @@
 #include "base/strings.hpp"
 #include "formats/mjcf_drives.hpp"
 #include "formats/mjcf_scene.hpp"
+#include "formats/mjcf_shapes.hpp"
 
 namespace rkit {
 namespace mjcf {
@@ -51,6 +52,7 @@ class Reader {
     topology_of(robot_);
     read_drives(document_, settings_, classes_, left_out_, robot_);
     read_keyframes();
+    robot_.disabled_pairs = read_exclusions(document_);
     if (const auto tendons = document_.entries("tendon"); !tendons.empty()) {
       tendons[0]->warn("tendons are left out, with the actuators that pull on them");
     }

@@ -107,6 +107,7 @@ void Classes::read(const Element& section, Defaults& defaults, const Settings& s
     const std::string_view tag = element.tag();
     if (tag == "geom") defaults.geom.read(element, settings);
     if (tag == "site") defaults.site.read(element, settings);
+    if (tag == "mesh" && element.has("scale")) defaults.mesh_scale = &element;
     if (tag == "joint") defaults.joint.read(element);
     if (tag == "equality") element.read("active", defaults.equality_active);
     if (std::ranges::find(kActuators, tag) != kActuators.end()) defaults.actuator.read(element);

@@ -45,6 +45,7 @@ struct Defaults {
   Joint joint{};
   Actuator actuator{};
   bool equality_active = true;
+  const Element* mesh_scale = nullptr;  ///< The <mesh> that gives a scale, if any.
 };
 
 class Classes {

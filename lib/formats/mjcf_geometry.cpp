@@ -92,7 +92,7 @@ void Geom::read(const Element& element, const Settings& settings) {
   element.read("contype", contype);
   element.read("conaffinity", conaffinity);
   element.read("shellinertia", shell);
-  has_mesh |= !element.text("mesh").empty();
+  if (!element.text("mesh").empty()) mesh = element.text("mesh");
 }
 
 Vec3 Geom::half_sizes() const {
@@ -104,7 +104,8 @@ Vec3 Geom::half_sizes() const {
 Geometry Geom::shape() const {
   using Kind = Geometry::Kind;
   const Vec3 half = half_sizes();
-  if (!is_primitive() || type == "ellipsoid" || half.x <= 0 || half.y <= 0 || half.z < 0) return {};
+  if (!is_primitive() || half.x <= 0 || half.y <= 0 || half.z < 0) return {};
+  if (type == "ellipsoid") return {Kind::ellipsoid, placement.pose(), half};
   if (type == "box") return {Kind::box, placement.pose(), half};
   if (type == "sphere") return {Kind::sphere, placement.pose(), half};
   if (type == "capsule") return {Kind::capsule, placement.pose(), half};

@@ -25,16 +25,18 @@ struct Geom {
   std::array<double, 3> size{};
   std::optional<double> mass{};
   double density = 1000, group = 0, contype = 1, conaffinity = 1;
-  bool shell = false, has_mesh = false;
+  bool shell = false;
+  std::string_view mesh{};  ///< The name of an asset.
 
   void read(const Element& element, const Settings& settings);
   bool collides() const { return type != "plane" && (contype != 0 || conaffinity != 0); }
+  /// Of the kind unknown if it needs a mesh, or its sizes are bad.
   Geometry shape() const;
   /// In the frame that holds the geom, or nothing if only a mesh could tell.
   std::optional<Inertia<double>> inertia(const Element& element) const;
 
  private:
-  bool is_primitive() const { return !has_mesh && type != "mesh" && type != "sdf" && type != "hfield"; }
+  bool is_primitive() const { return mesh.empty() && type != "mesh" && type != "sdf" && type != "hfield"; }
   Vec3 half_sizes() const;
 };
 

@@ -3,18 +3,22 @@
 #include "base/limits.hpp"
 #include "base/log.hpp"
 #include "base/strings.hpp"
+#include "formats/mjcf_shapes.hpp"
 
 namespace rkit::mjcf {
 namespace {
 
 class SceneReader {
  public:
-  SceneReader(const Settings& settings, const Classes& classes) : settings_(settings), classes_(classes) {}
+  SceneReader(const Document& document, const Settings& settings, const Classes& classes)
+      : settings_(settings), classes_(classes), shapes_(document, settings, classes) {}
 
   Scene run(const Document& document) {
     Contents world;
     bodies_.push_back({.element = &document.root(), .link = {"world", document.root().where()}});
     for (const Element* section : document.sections("worldbody")) read_contents(*section, {}, classes_.main(), world);
+    for (const auto& [source, X_BF, geom] : world.geoms) shapes_.add(*source, geom, X_BF, bodies_[0].link.shapes);
+    for (Shape& shape : bodies_[0].link.shapes) shape.clearance_only = true;
     if (settings_.total_mass > 0) scale_masses();
     return {std::move(bodies_)};
   }
@@ -82,11 +86,7 @@ class SceneReader {
 
     Scene::Body& body = bodies_[contents.body];
     if (body.free_joint != nullptr && !body.joints.empty()) element.refuse("a free joint must be its body's only one");
-    for (const auto& [source, X_BF, geom] : contents.geoms) {
-      if (!geom.collides()) continue;
-      Geometry& shape = body.link.shapes.emplace_back(geom.shape());
-      shape.pose = X_BF * shape.pose;
-    }
+    for (const auto& [source, X_BF, geom] : contents.geoms) shapes_.add(*source, geom, X_BF, body.link.shapes);
     weigh(body, contents);
   }
 
@@ -170,6 +170,7 @@ class SceneReader {
 
   const Settings& settings_;
   const Classes& classes_;
+  Shapes shapes_;
   std::vector<Scene::Body> bodies_;
   int joints_ = 0;
   log::Once springs_, gravcomp_;
@@ -178,7 +179,7 @@ class SceneReader {
 }  // namespace
 
 Scene read_scene(const Document& document, const Settings& settings, const Classes& classes) {
-  return SceneReader(settings, classes).run(document);
+  return SceneReader(document, settings, classes).run(document);
 }
 
 }  // namespace rkit::mjcf

@@ -39,6 +39,9 @@ void Settings::read_compiler(const Element& compiler) {
   compiler.read("boundmass", least_mass);
   compiler.read("boundinertia", least_inertia);
   compiler.read("settotalmass", total_mass);
+  if (compiler.has("assetdir")) asset_folder = compiler.text("assetdir");
+  if (compiler.has("meshdir")) mesh_folder = compiler.text("meshdir");
+  if (compiler.has("strippath")) strip_paths = compiler.text("strippath") == "true";
 }
 
 void Settings::read_flags(const Element& flags) {

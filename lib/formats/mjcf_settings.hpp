@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 
 #include "formats/mjcf_document.hpp"
 #include "math/rotation.hpp"
@@ -19,6 +20,9 @@ struct Settings {
   std::string_view inertia_from_geom = "auto";
   std::array<double, 2> inertia_groups{0, 5};
   double least_mass = 0, least_inertia = 0, total_mass = -1;
+  std::string_view asset_folder;
+  std::optional<std::string_view> mesh_folder;
+  bool strip_paths = false;
   Vec3 gravity{0, 0, -9.81};
 
  private:

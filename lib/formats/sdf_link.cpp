@@ -7,19 +7,26 @@
 namespace rkit::sdf {
 namespace {
 
-struct Solid {
-  Geometry shape;
-  std::string_view type{};  ///< Empty if its mass is not known. An ellipsoid's is, although nothing touches it.
+struct Weighable {
+  Shape shape;
+  std::string_view type{};  ///< Empty if its mass is not known.
 };
 
-// A shape that is unknown or malformed counts as a mesh.
-Solid read_solid(const Element& collision, const PoseInLink& place) try {
+Shape read_mesh(const Element& mesh, const Pose& pose) {
+  if (mesh["submesh"]) mesh["submesh"].refuse("a <submesh> is not supported; save it as a file of its own");
+  MeshFile file{mesh.required("uri"), mesh.xml->file.path(), mesh["scale"].vec3({1, 1, 1})};
+  return Shape::of_mesh(pose, std::move(file), mesh.where());
+}
+
+// A shape that is unknown or malformed troubles only the verbs that need every shape.
+Weighable read_solid(const Element& collision, const PoseInLink& place) try {
   const auto is_element = [](pugi::xml_node node) { return node.type() == pugi::node_element; };
   const Element shape{collision.xml, collision["geometry"].node.find_child(is_element)};
   const std::string_view tag = shape.tag();
+  if (tag == "mesh") return {read_mesh(shape, place(collision["pose"]))};
   const double radius = shape["radius"].number(tag == "capsule" ? 0.5 : 1);
-  Solid solid{{Geometry::Kind::mesh, place(collision["pose"]), {radius, radius, shape["length"].number(1) / 2}}, tag};
-  auto& [kind, pose, half] = solid.shape;
+  Geometry solid{Geometry::Kind::unknown, place(collision["pose"]), {radius, radius, shape["length"].number(1) / 2}};
+  auto& [kind, pose, half] = solid;
   if (tag == "box") {
     kind = Geometry::Kind::box;
     half = 0.5 * shape["size"].vec3({1, 1, 1});
@@ -29,14 +36,16 @@ Solid read_solid(const Element& collision, const PoseInLink& place) try {
   } else if (tag == "cylinder" || tag == "capsule") {
     kind = tag == "cylinder" ? Geometry::Kind::cylinder : Geometry::Kind::capsule;
   } else if (tag == "ellipsoid") {
+    kind = Geometry::Kind::ellipsoid;
     half = shape["radii"].vec3({1, 1, 1});
   } else {
-    return {};
+    collision.refuse("the shape <{}> is not supported", excerpt(tag));
   }
-  return half.x > 0 && half.y > 0 && half.z >= 0 ? solid : Solid{};
+  if (!(half.x > 0 && half.y > 0 && half.z >= 0)) collision.refuse("the sizes of a {} must be above 0", tag);
+  return {{solid}, tag};
 } catch (const Fatal& problem) {
   log::detail(fmt::format("{}; the shape is left out", problem.what()));
-  return {};
+  return {Shape::unknown(problem.what())};
 }
 
 void weigh_shapes(const Element& element, const PoseInLink& place, Description::Link& link) {
@@ -45,7 +54,7 @@ void weigh_shapes(const Element& element, const PoseInLink& place, Description::
   Inertia<double> sum;
   for (const pugi::xml_node node : element.node.children("collision")) {
     const Element collision{element.xml, node};
-    const Solid solid = read_solid(collision, place);
+    const Weighable solid = read_solid(collision, place);
     if (solid.type.empty()) {
       link.unknown_mass = "its automatic inertia needs a mesh, or a shape that cannot be read; give its <inertia>";
       return;

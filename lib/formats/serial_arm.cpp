@@ -61,6 +61,12 @@ double read_angle(const JsonNode& node, Description& robot) {
   return angle;
 }
 
+Pose read_pose(const JsonNode& node, Description& robot) {
+  const Vec3 rpy = node["rpy"].vec3("rad");
+  for (const JsonNode& angle : node["rpy"].items()) read_angle(angle, robot);
+  return {from_rpy(rpy), node["pos"].vec3("m")};
+}
+
 Description read_dh(const JsonNode& model) {
   const JsonNode given = model["convention"];
   if (!given) model["dh"].refuse(R"(a DH table needs a "convention": "standard" or "modified")");

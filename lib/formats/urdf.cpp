@@ -48,23 +48,34 @@ class UrdfReader {
     return {xml_.number(inertial.child("mass"), "value", 0), origin.p, rotate_symmetric(origin.R, inertia)};
   }
 
-  // A shape that is unknown or malformed counts as a mesh: nothing touches it.
-  Geometry read_collision(Node collision) const try {
+  // A shape that is unknown or malformed troubles only the verbs that need every shape.
+  Shape read_collision(Node collision) const try {
     using Kind = Geometry::Kind;
     const Node node =
         collision.child("geometry").find_child([](Node child) { return child.type() == pugi::node_element; });
     const std::string_view tag = node.name();
+    if (tag == "mesh") {
+      MeshFile file{xml_.text(node, "filename"), xml_.file.path(), read_scale(node)};
+      return Shape::of_mesh(origin_in(collision), std::move(file), xml_.where(node));
+    }
     const double radius = xml_.number(node, "radius", 0);
     const Vec3 round{radius, radius, xml_.number(node, "length", 0) / 2};
-    if (tag == "box" && node.attribute("size")) return {Kind::box, origin_in(collision), 0.5 * xml_.vec3(node, "size")};
-    if (radius <= 0) return {};
-    if (tag == "sphere") return {Kind::sphere, origin_in(collision), {radius, radius, 0}};
-    if (tag == "cylinder") return {Kind::cylinder, origin_in(collision), round};
-    if (tag == "capsule") return {Kind::capsule, origin_in(collision), round};
-    return {};
+    if (tag == "box" && node.attribute("size"))
+      return {{Kind::box, origin_in(collision), 0.5 * xml_.vec3(node, "size")}};
+    if (radius > 0 && tag == "sphere") return {{Kind::sphere, origin_in(collision), {radius, radius, 0}}};
+    if (radius > 0 && tag == "cylinder") return {{Kind::cylinder, origin_in(collision), round}};
+    if (radius > 0 && tag == "capsule") return {{Kind::capsule, origin_in(collision), round}};
+    xml_.refuse(collision,
+                "a <collision> needs a mesh, a box with a size, or a sphere, cylinder or capsule with a radius");
   } catch (const Fatal& problem) {
     log::detail(fmt::format("{}; the shape is left out", problem.what()));
-    return {};
+    return Shape::unknown(problem.what());
+  }
+
+  // Some files give one number for all three axes.
+  Vec3 read_scale(Node mesh) const {
+    const bool is_uniform = words(mesh.attribute("scale").value()).size() == 1;
+    return is_uniform ? xml_.number(mesh, "scale", 1) * Vec3{1, 1, 1} : xml_.vec3(mesh, "scale", {1, 1, 1});
   }
 
   void read_link(Node node) {

@@ -181,8 +181,9 @@ class UrdfWriter {
   void write_link(const Description::Link& link, const std::string& name) {
     const Node node = add_link(name);
     add_inertial(node, from_.payload && name == carrier_.link ? laden(link.body) : link.body);
-    for (const Geometry& shape : link.shapes) {
-      if (shape.kind == Geometry::Kind::mesh) {
+    for (const Shape& shape : link.shapes) {
+      if (shape.clearance_only) continue;
+      if (!shape.is_primitive()) {
         has_meshes_ = true;
       } else if (!link.hidden) {
         add_collision(node, shape);

@@ -41,7 +41,7 @@ void warn_of_what_cannot_touch(const Model& plant, const Scene& scene) {
   bool has_shape = false;
   for (const Collider& collider : plant.colliders) {
     const std::string& name = plant.frames[collider.frame].name;
-    if (collider.shape.kind != Geometry::Kind::mesh) {
+    if (collider.shape.is_primitive()) {
       has_shape = true;
     } else if (meshes.empty() || meshes.back() != name) {
       meshes.push_back(name);

@@ -29,6 +29,8 @@ class Compiler {
     model_.gravity = from_.gravity;
     model_.floating = from_.floating;
     model_.planar = from_.planar;
+    model_.disabled_pairs = from_.disabled_pairs;
+    model_.has_srdf = from_.has_srdf;
     add_coordinates();
     model_.bodies.emplace_back();
     places_.resize(from_.links.size());
@@ -156,8 +158,10 @@ class Compiler {
                                .joint = std::exchange(place.joint, {})});
       model_.frame_index[link.name] = frame;
       place.parent = frame;
-      for (const Geometry& shape : link.shapes) {
-        model_.colliders.push_back({frame, {shape.kind, place.X_BF * shape.pose, shape.half}});
+      for (Shape shape : link.shapes) {
+        shape.pose = place.X_BF * shape.pose;
+        if (!shape.clearance_only) model_.colliders.push_back({frame, {shape.kind, shape.pose, shape.half}});
+        model_.shapes.push_back({frame, std::move(shape)});
       }
     }
     places_[index] = std::move(place);

@@ -12,18 +12,11 @@
 #include <vector>
 
 #include "math/spatial.hpp"
+#include "model/shape.hpp"
 
 namespace rkit {
 
 inline constexpr double kUnlimited = std::numeric_limits<double>::infinity();
-
-/// A collision shape. Cylinders and capsules lie along z.
-struct Geometry {
-  enum class Kind : std::uint8_t { box, sphere, cylinder, capsule, mesh };
-  Kind kind = Kind::mesh;
-  Pose pose{};
-  Vec3 half{};  ///< A box's half sizes; for the others, the radius twice and half the length of the axis.
-};
 
 /// What limits, loads and drives one joint.
 struct Drive {
@@ -47,7 +40,7 @@ struct Description {
     std::string name;
     std::string where{};  ///< "file:line".
     MassProperties body{};
-    std::vector<Geometry> shapes{};
+    std::vector<Shape> shapes{};
     std::string unknown_mass{};  ///< Why the mass is not known, if it is not. Only dynamics need it.
     bool hidden = false;         ///< It only joins two joints, and is no frame.
   };
@@ -113,6 +106,8 @@ struct Description {
   std::map<std::string, std::map<std::string, double>> poses;  ///< Pose, then joint.
   std::optional<Payload> payload;
   std::vector<LargeAngle> large_angles;
+  std::vector<DisabledPair> disabled_pairs;
+  bool has_srdf = false;
 
   /// Readers call this with the angles of an rpy or a DH row that have no unit. It keeps the first that is large.
   void note_angles(std::span<const double> radians, std::string_view key, const std::string& where);

@@ -68,12 +68,21 @@ struct Collider {
   Geometry shape;
 };
 
+/// The same, with all that its file says of it.
+struct LinkShape {
+  int frame = 0;
+  Shape shape;
+};
+
 struct Model {
   std::string name;
   std::vector<Body> bodies;  ///< The base, then each body after its parent.
   std::vector<Joint> joints;
-  std::vector<Frame> frames;  ///< Each after its parent.
-  std::vector<Collider> colliders;
+  std::vector<Frame> frames;        ///< Each after its parent.
+  std::vector<Collider> colliders;  ///< The shapes that the ground, the cube and soles know.
+  std::vector<LinkShape> shapes;    ///< Those and all the others.
+  std::vector<DisabledPair> disabled_pairs;
+  bool has_srdf = false;
   std::vector<Foot> feet;
   std::vector<int> tips;
   std::map<std::string, std::vector<double>, std::less<>> poses;

@@ -47,7 +47,7 @@ Contacts::Contacts(const Model& model, const Scene& scene)
     grips[b] = grips[model.bodies[b].parent] || model.bodies[b].coordinate == model.gripper;
   const auto add = [&](int frame, const Geometry& shape) {
     const int body = model.frames[frame].body;
-    if (shape.kind != Geometry::Kind::mesh && (body > 0 || model.floating))
+    if (shape.is_primitive() && (body > 0 || model.floating))
       parts_.push_back(
           {.frame = frame, .body = body, .shape = shape, .radius = bounding_radius(shape), .is_pad = grips[body]});
   };

@@ -1,0 +1,122 @@
+#include "fields/scene.hpp"
+
+#include "base/limits.hpp"
+#include "base/log.hpp"
+#include "base/strings.hpp"
+#include "fields/obstacle.hpp"
+#include "stream/framer.hpp"
+#include "stream/loose_json.hpp"
+#include "stream/scanner.hpp"
+#include "stream/source.hpp"
+
+namespace rkit {
+namespace {
+
+// Fails the record if the obstacle is bad, or is one too many. A mesh's path starts from the file `named_in`.
+void add_obstacle(Record& record, ObstacleEntry entry, const std::string& named_in, const MeshLibrary& meshes,
+                  OnBadShape on_bad, std::vector<Obstacle>& obstacles) {
+  if (obstacles.size() == kMaxObstacles)
+    record.fail(Code::too_large, "there are more obstacles than the limit of {}", kMaxObstacles);
+  if (record.failed()) return;
+  try {
+    if (entry.mesh) {
+      entry.mesh->named_in = named_in;
+      entry.obstacle.solid.mesh = meshes.get(*entry.mesh);
+    }
+    obstacles.push_back(std::move(entry.obstacle));
+  } catch (const Fatal& problem) {
+    static const log::Once once;
+    const std::string message = fmt::format("obstacle \"{}\": {}", excerpt(entry.obstacle.name), problem.what());
+    if (on_bad == OnBadShape::refuse) {
+      record.fail({Code::bad_value, message});
+    } else if (once.first_time()) {
+      log::warn(record.placed(message + "; it is left out, as is any other such"));
+    }
+  }
+}
+
+bool is_empty_list(std::string_view text) {
+  return text.starts_with('[') && text.ends_with(']') && trim(text.substr(1, text.size() - 2)).empty();
+}
+
+std::vector<std::string> package_folders(const ModelOptions& options) {
+  std::vector<std::string> folders;
+  for (const std::string& given : *options.package_path) {
+    for (const std::string& folder : split(given, ':')) {
+      if (!folder.empty()) folders.push_back(folder);
+    }
+  }
+  return folders;
+}
+
+}  // namespace
+
+SceneOptions::SceneOptions(OptionTable& table, std::string floor_help)
+    : files(table, {"scene", "obstacles, as JSON lines or a list; repeat for several files", "FILE", Offer::files},
+            append_text, /*may_repeat=*/true),
+      floor(table, {"floor", std::move(floor_help), "Z"}, "m", Range::any) {}
+
+void read_scene_file(const ModelFile& file, const Schema& schema, const Model& model, const MeshLibrary& meshes,
+                     OnBadShape on_bad, std::vector<Obstacle>& obstacles) {
+  const std::string_view text = file.text();
+  if (is_empty_list(trim(text))) return;
+  Framer framer;
+  long line = 1;
+  std::size_t counted = 0;
+  bool has_any = false;
+  while (const std::optional<Extent> extent = framer.next(text, /*final=*/true)) {
+    line += count_lines(text.substr(counted, extent->begin - counted));
+    counted = extent->begin;
+    has_any = true;
+    const std::string_view written = trim(text.substr(extent->begin, extent->end - extent->begin));
+    Text json;
+    append_strict_json(written, json);
+    if (!is_json(json.view())) fatal("{}:{}: not valid JSON: {}", file.path(), line, excerpt(written, 60));
+    const Text sealed(trim(json.view()));
+    Record trial(schema);
+    trial.set_place(&file.path(), line);
+    add_obstacle(trial, read_obstacle(trial, JsonView(sealed.view()), model, obstacles.size() + 1), file.path(), meshes,
+                 on_bad, obstacles);
+    if (const auto& why = trial.own_failure()) throw Fatal(trial.placed(why->message));
+  }
+  if (framer.in_array()) fatal("{}: the list of obstacles is cut off: it has no closing ]", file.where(text.size()));
+  // What wrote it may have failed, and then nothing would be in the robot's way.
+  if (!has_any) fatal("{}: the scene is empty; write [] for one without obstacles", file.path());
+}
+
+SceneInput::SceneInput(Schema& schema, const ModelOptions& model_options, const SceneOptions& options,
+                       const Model& model, OnBadShape on_bad, const Field& added)
+    : model_(model), on_bad_(on_bad), in_(schema.reads(added)), meshes_(package_folders(model_options)) {
+  for (const std::string& path : *options.files)
+    read_scene_file(ModelFile(path), schema, model, meshes_, on_bad, fixed_);
+  if (options.floor.given())
+    fixed_.push_back({"floor", {{Geometry::Kind::half_space, translation({0, 0, *options.floor})}}});
+  const Text option(schema.input_at(in_.slot)->option);
+  if (option.view().empty()) return;
+  Record trial(schema);
+  read_list(trial, JsonView(option.view()));
+  if (const auto& why = trial.own_failure()) fatal("--obstacles: {}", why->message);
+}
+
+std::vector<Obstacle> SceneInput::read(Record& record) const {
+  if (!record.has(in_)) return {};
+  return read_list(record, record.json(in_));
+}
+
+std::vector<Obstacle> SceneInput::read_list(Record& record, JsonView json) const {
+  std::vector<Obstacle> obstacles;
+  const auto add = [&](JsonView item) {
+    const std::size_t number = fixed_.size() + obstacles.size() + 1;
+    add_obstacle(record, read_obstacle(record, item, model_, number), "", meshes_, on_bad_, obstacles);
+  };
+  if (json.is_object()) {
+    add(json);
+  } else if (json.is_array()) {
+    for (auto item = json.begin(); item != json.end() && !record.failed(); ++item) add((*item).value);
+  } else {
+    record.fail(Code::bad_value, "\"obstacles\" is {}, but must be a list of objects", excerpt(json.text()));
+  }
+  return obstacles;
+}
+
+}  // namespace rkit

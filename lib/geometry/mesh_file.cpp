@@ -1,0 +1,120 @@
+#include "geometry/mesh_file.hpp"
+
+#include <dlfcn.h>
+
+#include <bit>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+#include "base/error.hpp"
+#include "base/limits.hpp"
+#include "base/strings.hpp"
+#include "modules/meshes.hpp"
+
+namespace rkit {
+namespace {
+
+constexpr std::size_t kStlHeaderBytes = 84, kStlTriangleBytes = 50;
+
+// The module lies beside this library, wherever the two were installed or moved.
+const MeshModule* load_mesh_module() {
+  Dl_info library{};
+  dladdr(reinterpret_cast<void*>(&load_mesh_module), &library);
+  const std::filesystem::path own = library.dli_fname != nullptr ? library.dli_fname : "./";
+  void* handle = dlopen((own.parent_path() / "librkit_meshes.so").c_str(), RTLD_LAZY | RTLD_LOCAL);
+  const void* module = handle != nullptr ? dlsym(handle, kMeshModuleSymbol) : nullptr;
+  if (module == nullptr) fatal("cannot load the module that reads meshes: {}", dlerror());
+  return static_cast<const MeshModule*>(module);
+}
+
+const MeshModule& mesh_module() {
+  static const MeshModule* const module = load_mesh_module();
+  return *module;
+}
+
+std::string bytes_at(const std::string& path, std::size_t start, std::size_t count) {
+  std::ifstream file(path, std::ios::binary);
+  if (!file) fatal_errno("read the mesh", path);
+  std::string bytes(count, '\0');
+  file.seekg(static_cast<std::streamoff>(start)).read(bytes.data(), static_cast<std::streamsize>(count));
+  bytes.resize(file.gcount());
+  return bytes;
+}
+
+[[noreturn]] void refuse_triangles(const std::string& path) {
+  fatal("the mesh {} has over the limit of {} triangles; simplify it", path, kMaxTriangles);
+}
+
+// assimp takes an STL that is cut short for a smaller shape. A binary one is told by its size, as it too may begin
+// with "solid".
+void check_stl(const std::string& path, std::size_t size, const std::string& start) {
+  std::uint32_t count = 0;
+  if (size >= kStlHeaderBytes) std::memcpy(&count, start.data() + kStlHeaderBytes - sizeof count, sizeof count);
+  const std::size_t needed = kStlHeaderBytes + kStlTriangleBytes * count;
+  if (size == needed && count > kMaxTriangles) refuse_triangles(path);
+  if (size == needed) return;
+  if (start.find('\0') != std::string::npos)
+    fatal("the mesh {} is damaged: it has {} bytes, but its {} triangles need {}", path, size, count, needed);
+  const std::size_t tail = std::min<std::size_t>(size, 1024);
+  const std::string end = lower_case(bytes_at(path, size - tail, tail));
+  const std::size_t closing = end.rfind("endsolid");
+  if (closing == std::string::npos || end.find("vertex ", closing) != std::string::npos)
+    fatal("the mesh {} is damaged: it does not end with \"endsolid\"", path);
+}
+
+void check_mesh_file(const std::string& path) {
+  const std::string ending = lower_case(std::filesystem::path(path).extension().string());
+  if (ending != ".stl" && ending != ".obj" && ending != ".dae")
+    fatal("the mesh {} is not an STL, OBJ or DAE file", path);
+  std::error_code error;
+  const std::size_t size = std::filesystem::file_size(path, error);
+  if (error) fatal("the mesh {} is not an ordinary file", path);
+  if (size > kMaxMeshBytes) fatal("the mesh {} is over the limit of {} MiB; simplify it", path, kMaxMeshBytes >> 20);
+  const std::string start = bytes_at(path, 0, 512);
+  if (start.starts_with("version https://git-lfs"))
+    fatal("the mesh {} is only a Git LFS pointer; run git lfs pull", path);
+  if (ending == ".stl") check_stl(path, size, start);
+}
+
+// The same triangles, with each place held once, and without the vertices that no triangle uses.
+Mesh welded(std::span<const Vec3> vertices, std::vector<std::array<int, 3>> triangles) {
+  Mesh mesh{{}, std::move(triangles)};
+  std::vector<int> table(std::bit_ceil(2 * vertices.size() + 1), -1);  // A hash table of indices into the new vertices.
+  const auto index_of_place = [&](const Vec3& v) {
+    std::uint64_t hash = 0;
+    for (const double x : to_array(v))
+      hash = (std::rotl(hash, 29) ^ std::bit_cast<std::uint64_t>(x + 0.0)) * 0x9E3779B97F4A7C15;
+    for (std::size_t slot = hash >> 32;; ++slot) {
+      int& index = table[slot & (table.size() - 1)];
+      if (index < 0) {
+        index = static_cast<int>(mesh.vertices.size());
+        mesh.vertices.push_back(v);
+      }
+      if (to_array(mesh.vertices[index]) == to_array(v)) return index;
+    }
+  };
+  for (std::array<int, 3>& triangle : mesh.triangles) {
+    for (int& corner : triangle) corner = index_of_place(vertices[corner]);
+  }
+  return mesh;
+}
+
+}  // namespace
+
+Mesh read_mesh(const std::string& path) {
+  check_mesh_file(path);
+  Mesh mesh;
+  const std::string problem = mesh_module().read(path, kMaxTriangles, mesh);
+  if (!problem.empty()) fatal("the mesh {} is damaged: {}", path, excerpt(trim(problem), 200));
+  if (mesh.triangles.size() > kMaxTriangles) refuse_triangles(path);
+  if (mesh.triangles.empty()) fatal("the mesh {} has no triangles", path);
+  for (const Vec3& vertex : mesh.vertices) {
+    if (!std::isfinite(norm(vertex))) fatal("the mesh {} is damaged: a vertex is not a finite number", path);
+  }
+  return welded(mesh.vertices, std::move(mesh.triangles));
+}
+
+Mesh hull_of(std::span<const Vec3> points) { return welded(points, mesh_module().hull(points)); }
+
+}  // namespace rkit
