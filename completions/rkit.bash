@@ -53,4 +53,4 @@ _rkit() {
   done
 }
 
-complete -F _rkit rcmp rconv rdyn rfk rgait rik rjac rlqr rmodel rmotor rpd rplot rsmooth rtraj
+complete -F _rkit rcmp rcollide rconv rdyn rfk rgait rik rjac rlqr rmodel rmotor rpd rplan rplot rsmooth rtraj

@@ -24,7 +24,7 @@ end
 # This file is installed under each tool's name, so fish may read it more than once.
 if not set --query __rkit_loaded
     set --global __rkit_loaded
-    for tool in rcmp rconv rdyn rfk rgait rik rjac rlqr rmodel rmotor rpd rplot rsmooth rtraj
+    for tool in rcmp rcollide rconv rdyn rfk rgait rik rjac rlqr rmodel rmotor rpd rplan rplot rsmooth rtraj
         complete --command $tool --no-files --arguments '(__rkit_candidates)'
         complete --command $tool --condition __rkit_offers_files --force-files
     end

@@ -130,6 +130,9 @@ void LoadedModel::load(const std::string& source, const ModelNeeds& needs,
   const ModelOptions& options = *options_;
   source_ = source;
   description_ = load_description(source);
+  if (needs.masses || options.srdf.about().use == Use::absent) {
+    for (const std::string& warning : description_.mass_warnings) log::warn(warning);
+  }
   if (options.srdf.given()) apply_srdf(ModelFile(*options.srdf), description_);
   apply_joint_options(description_, options, joint_order);
   apply_feet(description_, options);

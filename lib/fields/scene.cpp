@@ -39,6 +39,8 @@ bool is_empty_list(std::string_view text) {
   return text.starts_with('[') && text.ends_with(']') && trim(text.substr(1, text.size() - 2)).empty();
 }
 
+}  // namespace
+
 std::vector<std::string> package_folders(const ModelOptions& options) {
   std::vector<std::string> folders;
   for (const std::string& given : *options.package_path) {
@@ -48,8 +50,6 @@ std::vector<std::string> package_folders(const ModelOptions& options) {
   }
   return folders;
 }
-
-}  // namespace
 
 SceneOptions::SceneOptions(OptionTable& table, std::string floor_help)
     : files(table, {"scene", "obstacles, as JSON lines or a list; repeat for several files", "FILE", Offer::files},

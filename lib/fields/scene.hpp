@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "fields/catalogue.hpp"
 #include "fields/loaded_model.hpp"
 #include "formats/model_file.hpp"
 #include "geometry/solid.hpp"
@@ -18,6 +19,9 @@ struct SceneOptions {
   ParsedOption<std::vector<std::string>> files;
   NumberOption floor;
 };
+
+/// The folders of --package-path.
+std::vector<std::string> package_folders(const ModelOptions& options);
 
 /// Appends the obstacles of a scene's file: JSON lines, or a list. Throws Fatal, naming the line.
 void read_scene_file(const ModelFile& file, const Schema& schema, const Model& model, const MeshLibrary& meshes,
@@ -35,13 +39,13 @@ class SceneInput {
   const std::vector<Obstacle>& fixed() const { return fixed_; }
   /// Those that a record adds. Fails the record if one is bad.
   std::vector<Obstacle> read(Record& record) const;
+  /// The same from any list, or from one object.
+  std::vector<Obstacle> read_list(Record& record, JsonView json) const;
 
   In in() const { return in_; }
   const MeshLibrary& meshes() const { return meshes_; }
 
  private:
-  std::vector<Obstacle> read_list(Record& record, JsonView json) const;
-
   const Model& model_;
   OnBadShape on_bad_;
   In in_;

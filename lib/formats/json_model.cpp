@@ -82,6 +82,7 @@ class JsonModelReader {
     robot_.frames.insert(robot_.frames.end(), part.frames.begin(), part.frames.end());
     robot_.large_angles.insert(robot_.large_angles.end(), part.large_angles.begin(), part.large_angles.end());
     robot_.disabled_pairs.insert(robot_.disabled_pairs.end(), part.disabled_pairs.begin(), part.disabled_pairs.end());
+    robot_.mass_warnings.insert(robot_.mass_warnings.end(), part.mass_warnings.begin(), part.mass_warnings.end());
     topology_of(robot_);  // Refuses a name that both have.
   }
 

@@ -72,8 +72,8 @@ class SdfReader {
   }
 
  private:
-  void warn_of(const std::vector<std::string>& links, std::string_view what) const {
-    if (!links.empty()) log::warn(fmt::format("{}: {} {}", robot_.source, what, list_some(links)));
+  void warn_of(const std::vector<std::string>& links, std::string_view what) {
+    if (!links.empty()) robot_.mass_warnings.push_back(fmt::format("{}: {} {}", robot_.source, what, list_some(links)));
   }
 
   void add_link(const Item& item) {

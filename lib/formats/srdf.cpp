@@ -58,7 +58,8 @@ class SrdfReader {
       if (!links_.contains(a) || !links_.contains(b)) continue;
       any_is_known = true;
       const std::string reason = excerpt(pair.attribute("reason").value());
-      robot_.disabled_pairs.push_back({a, b, reason.empty() ? kWhy : fmt::format("{}: {}", kWhy, reason)});
+      robot_.disabled_pairs.push_back({a, b, reason.empty() ? kWhy : fmt::format("{}: {}", kWhy, reason),
+                                       /*out_of_reach=*/lower_case(reason) == "never"});
     }
     const pugi::xml_node first = xml_.root().child("disable_collisions");
     if (first && !any_is_known)

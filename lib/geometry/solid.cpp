@@ -66,6 +66,11 @@ std::vector<LinkSolid> solids_of(const Model& model, const MeshLibrary& meshes, 
   std::vector<std::string> problems;
   for (const auto& [frame, shape] : model.shapes) {
     try {
+      const auto [x, y, z] = shape.half;
+      if (std::min({x, y, z}) < 0 || !(norm(shape.half) + norm(shape.pose.p) <= kMaxLength)) {
+        fatal("a shape of {} has a negative size, or reaches over the limit of {:g} m", model.frames[frame].name,
+              kMaxLength);
+      }
       solids.push_back({frame, solid_of(shape, meshes), shape.filter});
     } catch (const Fatal& problem) {
       if (on_bad == OnBadShape::refuse) throw;

@@ -108,6 +108,7 @@ struct Description {
   std::vector<LargeAngle> large_angles;
   std::vector<DisabledPair> disabled_pairs;
   bool has_srdf = false;
+  std::vector<std::string> mass_warnings;  ///< What a reader had to assume, which is nothing to a verb of shapes alone.
 
   /// Readers call this with the angles of an rpy or a DH row that have no unit. It keeps the first that is large.
   void note_angles(std::span<const double> radians, std::string_view key, const std::string& where);

@@ -56,6 +56,7 @@ struct Shape : Geometry {
 struct DisabledPair {
   std::string a, b;
   std::string why;
+  bool out_of_reach = false;  ///< They never meet, which does not hold for what one of them may carry.
 };
 
 }  // namespace rkit

@@ -13,10 +13,16 @@ class Robot:
     joints: int
     frame: str
     floating: bool = False
+    srdf_file: str = ""
+    mimics: int = 0  # Joints after the last that copy it.
 
     @property
     def urdf(self) -> Path:
         return environment.prefix() / "share/example-robot-data/robots" / self.file
+
+    @property
+    def srdf(self) -> Path:
+        return self.urdf.parents[1] / "srdf" / self.srdf_file
 
     @property
     def base(self) -> str:
@@ -28,10 +34,10 @@ class Robot:
         return ["-m", self.urdf, *(["--floating"] if self.floating else [])]
 
 
-UR5 = Robot("UR5", "ur_description/urdf/ur5_robot.urdf", 6, "tool0")
+UR5 = Robot("UR5", "ur_description/urdf/ur5_robot.urdf", 6, "tool0", srdf_file="ur5.srdf")
 TALOS = Robot("Talos", "talos_data/robots/talos_reduced.urdf", 32, "arm_left_7_link", floating=True)
 GO2 = Robot("Go2", "go2_description/urdf/go2.urdf", 12, "FL_foot", floating=True)
-PANDA = Robot("Panda", "panda_description/urdf/panda.urdf", 8, "panda_hand")
+PANDA = Robot("Panda", "panda_description/urdf/panda.urdf", 8, "panda_hand", srdf_file="panda.srdf", mimics=1)
 OTHER_ARMS = [
     Robot("UR3", "ur_description/urdf/ur3_robot.urdf", 6, "tool0"),
     Robot("Kinova Jaco", "kinova_description/robots/kinova.urdf", 6, "j2s6s200_end_effector"),

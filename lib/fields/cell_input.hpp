@@ -1,0 +1,44 @@
+// The robot and its obstacles as a Cell, for the verbs that check collisions.
+#pragma once
+
+#include <optional>
+
+#include "fields/scene.hpp"
+#include "geometry/checker.hpp"
+
+namespace rkit {
+
+class CellInput {
+ public:
+  /// Reads the scene and all meshes. Throws Fatal if one is bad, or the robot has no shape.
+  CellInput(Schema& schema, const ModelOptions& model_options, const SceneOptions& options, const Model& model,
+            const Field& added = field::obstacles);
+
+  /// With the obstacles that are there for every record.
+  const Cell& fixed() const { return fixed_; }
+  const SceneInput& scene() const { return scene_; }
+  bool adds_obstacles(const Record& record) const { return record.has(scene_.in()); }
+
+ private:
+  SceneInput scene_;
+  Cell fixed_;
+};
+
+/// One thread's cell for the record at hand. Records in a row often add the same obstacles, which are then read once.
+class RecordCell {
+ public:
+  explicit RecordCell(const CellInput& input) : input_(input) {}
+
+  /// It lasts until the next call. Null if an obstacle is bad, which fails the record.
+  const Cell* read(Record& record);
+
+ private:
+  const CellInput& input_;
+  std::string text_;
+  std::optional<Cell> cell_;
+};
+
+/// Fails the record if the posture is so far out that rounding would swamp its shapes.
+void check_extent(Record& record, const Posture& posture);
+
+}  // namespace rkit

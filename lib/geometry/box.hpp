@@ -1,0 +1,33 @@
+// Boxes along the axes, and how a tree divides the things that they hold.
+#pragma once
+
+#include <algorithm>
+#include <span>
+
+#include "model/description.hpp"
+
+namespace rkit {
+
+/// It starts empty.
+struct AlignedBox {
+  Vec3 low{kUnlimited, kUnlimited, kUnlimited}, high = -low;
+
+  void add(const AlignedBox& box) {
+    low = {std::min(low.x, box.low.x), std::min(low.y, box.low.y), std::min(low.z, box.low.z)};
+    high = {std::max(high.x, box.high.x), std::max(high.y, box.high.y), std::max(high.z, box.high.z)};
+  }
+  void add(const Vec3& point) { add(AlignedBox{point, point}); }
+  Vec3 centre() const { return 0.5 * (low + high); }
+  Vec3 size() const { return high - low; }
+  int longest_axis() const;
+};
+
+struct BoxedItem {
+  AlignedBox box;
+  int item = 0;
+};
+
+/// Reorders two or more items into two compact groups, and returns the size of the first. Neither is under an eighth.
+std::size_t split_in_two(std::span<BoxedItem> items);
+
+}  // namespace rkit

@@ -1,0 +1,88 @@
+#include "geometry/pair_rules.hpp"
+
+#include "base/random.hpp"
+#include "geometry/proximity.hpp"
+#include "kinematics/kinematics.hpp"
+#include "math/rotation.hpp"
+
+namespace rkit {
+namespace {
+
+constexpr int kSampledPostures = 1000;
+
+// An endless joint takes any angle, or a metre either way.
+double random_position(const Joint& joint, Random& random) {
+  const double span = joint.slides ? 2 : kTurn;
+  if (std::isfinite(joint.lower))
+    return random.uniform(joint.lower, std::isfinite(joint.upper) ? joint.upper : joint.lower + span);
+  const double upper = std::isfinite(joint.upper) ? joint.upper : span / 2;
+  return random.uniform(upper - span, upper);
+}
+
+struct PlacedForm {
+  const LinkSolid* solid;
+  std::shared_ptr<const Form> form;
+  Pose X_WS{};
+};
+
+bool any_touch(const std::vector<PlacedForm>& one_link, const std::vector<PlacedForm>& other_link) {
+  for (const PlacedForm& a : one_link) {
+    for (const PlacedForm& b : other_link) {
+      if (!a.solid->filter.admits(b.solid->filter)) continue;
+      if (find_touch(a.form->root, inverse(b.X_WS) * a.X_WS, b.form->root, 0)) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+int link_of(const Model& model, int frame) {
+  while (!model.frames[frame].is_link) frame = model.frames[frame].parent;
+  return frame;
+}
+
+PairRules::PairRules(const Model& model, std::span<const LinkSolid> solids, const FormLibrary& forms) : model_(model) {
+  for (const DisabledPair& pair : model.disabled_pairs) {
+    const int a = model.find_frame(pair.a), b = model.find_frame(pair.b);
+    if (a >= 0 && b >= 0) disabled_.emplace(std::minmax(a, b), pair);
+  }
+  if (!model.has_srdf) disable_those_that_always_touch(solids, forms);
+}
+
+std::string_view PairRules::why_not(int a, int b, bool carries) const {
+  const int body_a = model_.frames[a].body, body_b = model_.frames[b].body;
+  if (body_a == body_b) return "they move as one";
+  if (model_.bodies[body_a].parent == body_b || model_.bodies[body_b].parent == body_a)
+    return "only one joint separates them";
+  const auto disabled = disabled_.find(std::minmax(a, b));
+  if (disabled == disabled_.end() || (carries && disabled->second.out_of_reach)) return {};
+  return disabled->second.why;
+}
+
+// The sample starts at home, and is the same in every run.
+void PairRules::disable_those_that_always_touch(std::span<const LinkSolid> solids, const FormLibrary& forms) {
+  std::map<int, std::vector<PlacedForm>> links;
+  for (const LinkSolid& solid : solids) links[solid.frame].push_back({&solid, forms.get(solid.solid)});
+  std::vector<std::pair<int, int>> touching;
+  for (auto a = links.begin(); a != links.end(); ++a) {
+    for (auto b = std::next(a); b != links.end(); ++b) {
+      if (why_not(a->first, b->first).empty()) touching.emplace_back(a->first, b->first);
+    }
+  }
+  Kinematics<double> kinematics(model_);
+  Random random(1);
+  std::vector<double> q = model_.home();
+  for (int sample = 0; sample < kSampledPostures && !touching.empty(); ++sample) {
+    kinematics.place(Pose{}, q.data());
+    for (auto& [frame, shapes] : links) {
+      for (PlacedForm& shape : shapes)
+        shape.X_WS = kinematics.X_WB[model_.frames[frame].body] * shape.solid->solid.pose;
+    }
+    std::erase_if(touching, [&](const auto& pair) { return !any_touch(links[pair.first], links[pair.second]); });
+    for (int j = 0; j < model_.size(); ++j) q[j] = random_position(model_.joints[j], random);
+  }
+  for (const std::pair<int, int>& pair : touching) disabled_[pair].why = "they touch in every sampled posture";
+}
+
+}  // namespace rkit

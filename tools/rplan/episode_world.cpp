@@ -1,0 +1,93 @@
+#include "episode_world.hpp"
+
+#include "base/log.hpp"
+#include "base/strings.hpp"
+#include "stream/json_string.hpp"
+
+namespace rkit {
+namespace {
+
+std::string compact(std::string_view json) {
+  Text text;
+  append_compact(text, json);
+  return std::string(text.view());
+}
+
+bool is_same_pose(const Pose& a, const Pose& b) {
+  const Mat3 turn = a.R - b.R;
+  return norm(a.p - b.p) + norm(turn.x) + norm(turn.y) < 1e-9;
+}
+
+}  // namespace
+
+WorldFields::WorldFields(Schema& schema, const ModelOptions& model_options, const SceneOptions& scene,
+                         const Model& model)
+    : cells(schema, model_options, scene, model),
+      base(schema, field::base_pose),
+      base_out(schema, field::base_pose),
+      episode(schema.writes(field::episode.with(kMoved))),
+      obstacles(schema.writes(field::obstacles.with(kMoved))) {}
+
+EpisodeWorld::EpisodeWorld(const WorldFields& fields, std::string_view label)
+    : fields_(fields), label_(compact(label)), cell_(fields.cells.fixed()) {}
+
+void EpisodeWorld::read(Record& record) {
+  if (spoilt_at_) {
+    return record.fail(Code::bad_value, "the episode has a bad obstacle on line {}, so nothing in it is planned",
+                       *spoilt_at_);
+  }
+  const In in = fields_.cells.scene().in();
+  JsonView given = record.own_json(in.slot);
+  if (!given && !has_begun_ && !record.failed()) given = record.json(in);
+  if (given && !given.is_null() && given.text() != last_list_) add_obstacles(record, given);
+  if (record.failed()) return;
+  read_base(record);
+  has_begun_ = true;
+}
+
+// Later records may repeat the obstacles, so only those that are new are added.
+void EpisodeWorld::add_obstacles(Record& record, JsonView json) {
+  last_list_ = json.text();
+  std::vector<std::string> items;
+  if (json.is_array()) {
+    for (const JsonEntry& item : json) items.push_back(compact(item.value.text()));
+  } else {
+    items.push_back(compact(json.text()));
+  }
+  const std::set<std::string_view> known(obstacles_.begin(), obstacles_.end());
+  std::erase_if(items, [&](const std::string& item) { return known.contains(item); });
+  if (items.empty()) return;
+
+  Record trial = record;
+  trial.clear();
+  const Text list(fmt::format("[{}]", join(items, ",")));
+  const std::vector<Obstacle> added = fields_.cells.scene().read_list(trial, JsonView(list.view()));
+  if (const auto& why = trial.own_failure()) {
+    spoilt_at_ = record.line();
+    return record.fail(*why);
+  }
+  static const log::Once once;
+  if (has_begun_ && once.first_time()) {
+    log::warn(
+        record.placed("new obstacles count from this move on; for the whole episode, give them in its first record"));
+  }
+  cell_ = cell_.with(added);
+  obstacles_.insert(obstacles_.end(), items.begin(), items.end());
+}
+
+void EpisodeWorld::read_base(Record& record) {
+  if (!fields_.base.given(record)) return;
+  const Pose given = fields_.base.read(record).over(base());
+  if (record.failed()) return;
+  if (!has_begun_) base_ = given;
+  if (!is_same_pose(given, base()))
+    record.fail(Code::bad_value, "the base has moved, but a plan moves only joints; start a new episode");
+}
+
+void EpisodeWorld::write(Record& record) const {
+  if (!label_.empty()) record.writer(fields_.episode).raw(label_);
+  if (base_) fields_.base_out.write(record, *base_);
+  if (!last_list_.empty()) record.writer(fields_.obstacles).raw(fmt::format("[{}]", join(obstacles_, ",")));
+}
+
+}  // namespace rkit

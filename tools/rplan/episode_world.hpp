@@ -1,0 +1,45 @@
+// What holds for a whole episode of a plan, and is written on each of its records.
+#pragma once
+
+#include "fields/cell_input.hpp"
+#include "fields/pose.hpp"
+
+namespace rkit {
+
+struct WorldFields {
+  WorldFields(Schema& schema, const ModelOptions& model_options, const SceneOptions& scene, const Model& model);
+
+  CellInput cells;
+  PoseInput base;
+  PoseOutput base_out;
+  Out episode, obstacles;
+};
+
+/// An episode's label, its obstacles, and where the robot stands.
+class EpisodeWorld {
+ public:
+  EpisodeWorld(const WorldFields& fields, std::string_view label);
+
+  /// Takes in each record, good or failed. It fails one that is at odds with the episode, and from a bad obstacle on it
+  /// fails them all, since no plan could be trusted.
+  void read(Record& record);
+  void write(Record& record) const;
+
+  const Cell& cell() const { return cell_; }
+  Pose base() const { return base_.value_or(Pose{}); }
+
+ private:
+  void add_obstacles(Record& record, JsonView json);
+  void read_base(Record& record);
+
+  const WorldFields& fields_;
+  std::string label_;
+  std::vector<std::string> obstacles_;  // The JSON of each.
+  std::string last_list_;
+  Cell cell_;
+  std::optional<Pose> base_;
+  std::optional<long> spoilt_at_;  // The line of a bad obstacle.
+  bool has_begun_ = false;
+};
+
+}  // namespace rkit
