@@ -27,9 +27,10 @@ class PayloadInput {
     }
   }
 
- private:
+  /// The payload of a record that has one, in the frame's body. None if it is bad, which fails the record.
   std::optional<Inertia<double>> read(Record& record) const;
 
+ private:
   const LoadedModel& robot_;
   In in_;
   bool displaces_;  // The model has a payload of its own.

@@ -64,6 +64,8 @@ class Record {
   /// Why it failed in this tool, if it did.
   const std::optional<Failure>& own_failure() const { return failure_; }
 
+  /// Null for a record that was not read from a file.
+  const std::string* file() const { return file_; }
   long line() const { return line_; }
   /// "file:line: `message`", or just the message for a record that was not read from a file.
   std::string placed(std::string_view message) const;

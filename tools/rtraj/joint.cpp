@@ -4,14 +4,12 @@
 #include "base/log.hpp"
 #include "base/strings.hpp"
 #include "fields/catalogue.hpp"
+#include "limit_options.hpp"
 #include "verbs.hpp"
 #include "waypoint_verb.hpp"
 
 namespace rkit {
 namespace {
-
-// A limit that a file gives to six decimals still admits the round angle that it stands for.
-constexpr double kLimitSlack = 1e-6;
 
 struct JointOptions : ModelOptions {
   SamplingOptions sampling{*this};
@@ -35,7 +33,7 @@ struct JointOptions : ModelOptions {
 class JointMoves final : public WaypointVerb {
  public:
   JointMoves(const JointOptions& options, const LoadedModel& robot, Schema& schema)
-      : WaypointVerb(options.sampling, schema),
+      : WaypointVerb(options.sampling, schema, "joint"),
         options_(options),
         robot_(robot),
         waypoint_(schema.reads(field::q)),
@@ -119,13 +117,7 @@ class JointMoves final : public WaypointVerb {
     for (const PerJointOption* limit : options_.limits()) {
       if (!limit->fits(q.size())) waypoint.fail(Code::bad_value, "{}, but \"q\" has {}", limit->describe(), q.size());
     }
-    if (!robot_) return;
-    for (std::size_t i = 0; i < q.size(); ++i) {
-      const Joint& joint = robot_->joints[i];
-      if (q[i] >= joint.lower - kLimitSlack && q[i] <= joint.upper + kLimitSlack) continue;
-      waypoint.fail(Code::limits, "{} is at {:.7g}, outside its limits of {:.7g} to {:.7g}", joint.name, q[i],
-                    joint.lower, joint.upper);
-    }
+    if (robot_) check_ranges(waypoint, *robot_, q);
   }
 
   const JointOptions& options_;

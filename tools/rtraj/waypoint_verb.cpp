@@ -8,7 +8,6 @@ namespace rkit {
 namespace {
 
 constexpr double kMostSamples = 1e9;
-constexpr Field kDwell = Field::number("dwell", "s", "how long to rest at the waypoint").with(kNotNegative);
 
 }  // namespace
 
@@ -23,6 +22,7 @@ class WaypointVerb::Sampler final : public Stepper {
   }
 
   void step(Record& record, Emitter& out) override {
+    verb_.ignored_.check(record);
     const SCurve move(leg_->aim(record, !last_, out));
     const double dwell = record.number(verb_.dwell_), time = move.duration() + dwell;
     if (!(time * verb_.rate_ <= kMostSamples)) {
@@ -61,8 +61,9 @@ SamplingOptions::SamplingOptions(OptionTable& table)
   table.may_write(field::t.described("time, from 0 in each episode"));
 }
 
-WaypointVerb::WaypointVerb(const SamplingOptions& options, Schema& schema)
+WaypointVerb::WaypointVerb(const SamplingOptions& options, Schema& schema, std::string_view move)
     : ScanVerb(schema),
+      ignored_(schema, move),
       dwell_(schema.reads(kDwell)),
       t_(schema.writes(field::t)),
       used_up_(schema.slots_of({kDwell})),

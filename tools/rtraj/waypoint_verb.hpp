@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "motion/trajectory.hpp"
+#include "move_fields.hpp"
 #include "run/scan.hpp"
 
 namespace rkit {
@@ -29,13 +30,15 @@ struct SamplingOptions {
 
 class WaypointVerb : public ScanVerb {
  public:
-  WaypointVerb(const SamplingOptions& options, Schema& schema);
+  /// `move` is the name that rtraj path has for this kind of move.
+  WaypointVerb(const SamplingOptions& options, Schema& schema, std::string_view move);
   std::unique_ptr<Stepper> make_stepper() const final;
 
  private:
   class Sampler;
   virtual std::unique_ptr<Leg> make_leg() const = 0;
 
+  IgnoredMoveFields ignored_;
   In dwell_;
   Out t_;
   Slots used_up_;

@@ -1,0 +1,220 @@
+#include "motion/audit.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace rkit {
+namespace {
+
+constexpr std::size_t kChecks = static_cast<std::size_t>(AuditCheck::gap) + 1;
+constexpr int kWhole = AuditFinding::kWholeRobot;
+// Real logs are stamped late or in bursts, by up to about this many seconds.
+constexpr double kClockJitter = 0.02;
+
+using Series = std::vector<double> AuditSample::*;
+
+double slope_of(Series series, std::size_t j, const AuditSample& a, const AuditSample& b) {
+  return ((b.*series)[j] - (a.*series)[j]) / (*b.t - *a.t);
+}
+
+// A mean of the two slopes, so it never overstates a peak.
+double central_slope(Series series, std::size_t j, const AuditSample& a, const AuditSample& b, const AuditSample& c) {
+  return std::lerp(slope_of(series, j, a, b), slope_of(series, j, b, c), (*b.t - *a.t) / (*c.t - *a.t));
+}
+
+}  // namespace
+
+MotionAudit::MotionAudit(const Rig& rig, const AuditSettings& settings)
+    : rig_(rig), settings_(settings), findings_(kChecks * (rig.limits.velocity.size() + 1)) {
+  if (rig.model == nullptr) return;
+  masses_.emplace(*rig.model);
+  inverse_.emplace(*rig.model);
+  kinematics_.emplace(*rig.model);
+  state_ = State<double>(*rig.model);
+}
+
+const AuditSample* MotionAudit::sample(long index) const {
+  return index >= 0 && index < count_ ? &samples_[index % samples_.size()] : nullptr;
+}
+
+void MotionAudit::note(AuditCheck check, int joint, double value, double limit, double excess, bool broken,
+                       const AuditSample& at) {
+  std::optional<AuditFinding>& worst =
+      findings_[static_cast<std::size_t>(check) * findings_.size() / kChecks + 1 + joint];
+  const long count = (worst ? worst->count : 0) + (broken ? 1 : 0);
+  if (!worst || excess > worst->excess) worst = {check, joint, value, limit, excess, at.t, at.line};
+  worst->count = count;
+}
+
+// A value that is not a number is no proof that a limit held.
+void MotionAudit::note_size(AuditCheck check, int joint, double value, double limit, const AuditSample& at) {
+  if (limit == kUnlimited) return;
+  constexpr double kRounding = 1e-9;
+  const double size = std::isnan(value) ? kUnlimited : std::abs(value);
+  note(check, joint, size, limit, size - limit, size > kKeptWithin * limit + kRounding, at);
+}
+
+void MotionAudit::compare_travel(const AuditSample& before, const AuditSample& now) {
+  constexpr double kStretch = 0.5, kShare = 1.03, kLeast = 0.01;
+  Odometer& since = odometer_;
+  if (before.dq.empty() || now.dq.empty()) return since.q.clear();
+  if (since.q.empty()) since = {*before.t, before.q, std::vector<double>(now.q.size())};
+  const double step = *now.t - *before.t;
+  for (std::size_t j = 0; j < now.q.size(); ++j) {
+    since.travel[j] += step * std::max(std::abs(before.dq[j]), std::abs(now.dq[j]));
+  }
+  if (*now.t - since.t < kStretch) return;
+  for (std::size_t j = 0; j < now.q.size() && !doubt_ && step < kStretch / 10; ++j) {
+    if (std::abs(now.q[j] - since.q[j]) > kShare * since.travel[j] + kLeast) doubt_ = {now.line, static_cast<int>(j)};
+  }
+  since.q.clear();
+}
+
+void MotionAudit::note_step(const AuditSample& before, const AuditSample& now) {
+  const double step = *now.t - *before.t;
+  steps_.push_back(step);
+  if (!longest_step_ || step > longest_step_->value) {
+    longest_step_ = {AuditCheck::gap, kWhole, step, 0, 0, now.t, now.line};
+  }
+  compare_travel(before, now);
+}
+
+void MotionAudit::add() {
+  ++count_;
+  const AuditSample *before = sample(count_ - 2), &now = *sample(count_ - 1);
+  if (before == nullptr) return;
+  if (before->t && now.t) note_step(*before, now);
+  judge(count_ - 2);
+}
+
+// The neighbours are null unless they and `now` have times.
+void MotionAudit::find_rates(const AuditSample* before, const AuditSample& now, const AuditSample* after) {
+  dq_ = now.dq;
+  ddq_ = now.ddq;
+  if (before == nullptr && after == nullptr) return;
+  const bool is_inner = before != nullptr && after != nullptr;
+  const bool all_have_dq = is_inner && !before->dq.empty() && !now.dq.empty() && !after->dq.empty();
+  for (std::size_t j = 0; j < now.q.size(); ++j) {
+    if (now.dq.empty() && is_inner) dq_.push_back(central_slope(&AuditSample::q, j, *before, now, *after));
+    if (now.dq.empty() && !is_inner)
+      dq_.push_back(slope_of(&AuditSample::q, j, now, before != nullptr ? *before : *after));
+    if (!now.ddq.empty() || !is_inner) continue;
+    if (all_have_dq) {
+      ddq_.push_back(central_slope(&AuditSample::dq, j, *before, now, *after));
+    } else {
+      const double change = slope_of(&AuditSample::q, j, now, *after) - slope_of(&AuditSample::q, j, *before, now);
+      ddq_.push_back(2 * change / (*after->t - *before->t));
+    }
+  }
+}
+
+// Rates that are not known count as zero, as in rdyn.
+std::span<const double> MotionAudit::torques_at(const AuditSample& now) {
+  const Model& model = *rig_.model;
+  const std::size_t count = now.q.size();
+  if (now.burden.payload) {
+    masses_->carry(rig_.frame->body, *now.burden.payload);
+  } else {
+    masses_->reset();
+  }
+  ddq_.resize(count);
+  state_.base = now.base;
+  state_.q = now.q;
+  state_.v = dq_;
+  state_.v.resize(count);
+  tau_.resize(count);
+  (*inverse_)(*masses_, state_, ddq_.data(), tau_.data());
+  for (std::size_t j = 0; rig_.friction && j < count; ++j) tau_[j] += friction_torque(model.joints[j], state_.v[j]);
+  if (!now.burden.loads.empty()) kinematics_->place(state_);
+  for (const Load& load : now.burden.loads) kinematics_->add_load(*load.frame, -1.0 * load.wrench, tau_.data());
+  return tau_;
+}
+
+void MotionAudit::judge_positions(const AuditSample& now) {
+  for (int j = 0; j < rig_.model->size(); ++j) {
+    const Joint& joint = rig_.model->joints[j];
+    const double below = joint.lower - now.q[j], above = now.q[j] - joint.upper, excess = std::max(below, above);
+    if (excess == -kUnlimited) continue;
+    note(AuditCheck::position, j, now.q[j], below > above ? joint.lower : joint.upper, excess, excess > kRangeSlack,
+         now);
+  }
+}
+
+// Only the joints that move the frame count, and the rows are those of `rjac analyze`.
+void MotionAudit::judge_frame(const AuditSample& now) {
+  const Model& model = *rig_.model;
+  kinematics_->place(now.base, now.q.data());
+  std::vector<Twist> columns(model.dofs());
+  kinematics_->jacobian(*rig_.frame, columns);
+  columns.erase(columns.begin(), columns.begin() + model.base_dofs());
+  Twist twist;
+  for (std::size_t j = 0; j < dq_.size(); ++j) twist += dq_[j] * columns[j];
+  if (!dq_.empty()) note_size(AuditCheck::speed, kWhole, norm(twist.linear), settings_.speed, now);
+  if (settings_.min_sigma == 0) return;
+  std::erase_if(columns, [](const Twist& column) { return norm(column.linear) + norm(column.angular) == 0; });
+  const int rows = model.planar ? 2 : 6;
+  J_.clear();
+  for (int row = 0; row < rows; ++row) {
+    for (const Twist& column : columns) J_.push_back(column[row]);
+  }
+  double sigma = 0;
+  if (!columns.empty() && !Manipulability::check(J_)) {
+    ellipsoid_.analyze(J_, rows);
+    sigma = ellipsoid_.sigma().back();
+  }
+  const double least = settings_.min_sigma;
+  note(AuditCheck::singularity, kWhole, sigma, least, least - sigma, sigma < least, now);
+}
+
+void MotionAudit::judge(long index) {
+  const AuditSample& now = *sample(index);
+  const auto timed = [&](const AuditSample* other) { return other != nullptr && other->t && now.t ? other : nullptr; };
+  const AuditSample *before = timed(sample(index - 1)), *after = timed(sample(index + 1));
+  const MotionLimits& limits = rig_.limits;
+  find_rates(before, now, after);
+  for (int j = 0; j < std::ssize(dq_); ++j) {
+    // A jump in q breaks the speed limit, whatever dq says.
+    const double jump = before != nullptr ? std::abs(now.q[j] - before->q[j]) : 0;
+    const bool jumps =
+        before != nullptr && jump > kKeptWithin * limits.velocity[j] * (*now.t - *before->t + kClockJitter);
+    const double speed = jumps ? std::max(jump / (*now.t - *before->t), std::abs(dq_[j])) : dq_[j];
+    note_size(AuditCheck::velocity, j, speed, limits.velocity[j], now);
+  }
+  for (int j = 0; j < std::ssize(ddq_); ++j)
+    note_size(AuditCheck::acceleration, j, ddq_[j], limits.acceleration[j], now);
+  for (int j = 0; j < std::ssize(now.saturated); ++j) {
+    const double flag = now.saturated[j] != 0 ? 1 : 0;
+    note(AuditCheck::saturated, j, flag, 0, flag, flag > 0, now);
+  }
+  if (rig_.model != nullptr) judge_positions(now);
+  if (settings_.speed < kUnlimited || settings_.min_sigma > 0) judge_frame(now);
+  // At either end of a motion, differences do not tell the acceleration.
+  const bool lacks_acceleration = ddq_.empty() && (before != nullptr || after != nullptr);
+  const bool can_find = settings_.finds_torques && !lacks_acceleration;
+  const std::span<const double> tau = now.tau.empty() && can_find ? torques_at(now) : now.tau;
+  for (int j = 0; j < std::ssize(tau); ++j) note_size(AuditCheck::torque, j, tau[j], limits.torque[j], now);
+}
+
+void MotionAudit::judge_gaps() {
+  constexpr double kMedianSteps = 5;
+  if (!longest_step_) return;
+  const auto median = steps_.begin() + (std::ssize(steps_) - 1) / 2;
+  std::ranges::nth_element(steps_, median);
+  AuditFinding gap = *longest_step_;
+  gap.limit = settings_.max_gap.value_or(kMedianSteps * *median);
+  gap.excess = gap.value - gap.limit;
+  gap.count = std::ranges::count_if(steps_, [&](double step) { return step > kKeptWithin * gap.limit; });
+  findings_.back() = gap;
+}
+
+std::vector<AuditFinding> MotionAudit::finish() {
+  if (count_ > 0) judge(count_ - 1);
+  judge_gaps();
+  std::vector<AuditFinding> made;
+  for (const std::optional<AuditFinding>& finding : findings_) {
+    if (finding) made.push_back(*finding);
+  }
+  return made;
+}
+
+}  // namespace rkit
