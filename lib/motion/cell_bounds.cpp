@@ -119,26 +119,28 @@ void CellBounds::add_jerk(const CellStations& cell, std::size_t joint) {
 
 // Friction that adds to the torque lies under its tangent. Friction that relieves it is at least the lesser of its
 // chord from rest and its value at the guess. So the bounds are safe however poor the guess is.
-void CellBounds::add_torque_with_viscosity(const CellStations& cell, std::size_t joint, double sign, double limit,
-                                           std::span<const double> guess) {
-  constexpr double kLeastShare = 1e-4, kShareOfRoom = 0.9;
-  const double least_square = kLeastShare * std::max(guess[0], guess[2]);
-  Three<double> by_chord, by_level;
+void CellBounds::keep_under_with_viscosity(const Three<double>& rigid, const std::array<double, 3>& drags, double sign,
+                                           double limit, std::span<const double> guess) {
+  constexpr double kShareOfRoom = 0.9;
+  Three<double> by_chord = rigid, by_level = rigid;
   for (int k = 0; k < 3; ++k) {
-    const Station& at = *cell[k];
-    const double a = sign * at.inertial[joint], b = sign * at.quadratic[joint], c = sign * at.holding[joint];
-    const double drag = sign * rig_.model->joints[joint].damping * at.jet.first[joint];
-    const double speed = std::sqrt(std::max(guess[k], least_square));
-    if (drag > 0) {
-      const double touch = std::min(speed, 2 * kShareOfRoom * std::max(limit - c, kLeastShare * limit) / drag);
-      by_chord[k] = by_level[k] = at_station(k, a, b + drag / (2 * touch), c + drag * touch / 2);
+    const double drag = drags[k], room = limit - sign * rigid[k].constant, speed = std::sqrt(guess[k]);
+    if (speed == 0) continue;  // An end of the path, where the speed is zero for certain.
+    const auto add = [&](Linear<double>& sum, double on_square, double constant) {
+      const Linear<double> part = at_station(k, 0.0, on_square, constant);
+      sum = {sum.on_start + part.on_start, sum.on_end + part.on_end, sum.constant + part.constant};
+    };
+    if (sign * drag > 0) {
+      const double touch = room > 0 ? std::min(speed, 2 * kShareOfRoom * room / std::abs(drag)) : speed;
+      add(by_chord[k], drag / (2 * touch), drag * touch / 2);
+      by_level[k] = by_chord[k];
     } else {
-      by_chord[k] = at_station(k, a, b + drag / speed, c);
-      by_level[k] = at_station(k, a, b, c + drag * std::sqrt(guess[k]));
+      add(by_chord[k], drag / speed, 0);
+      add(by_level[k], 0, drag * speed);
     }
   }
-  keep_under(bernstein(by_chord), 1, limit);
-  keep_under(bernstein(by_level), 1, limit);
+  keep_under(by_chord, sign, limit);
+  keep_under(by_level, sign, limit);
 }
 
 void CellBounds::add_torque(const CellStations& cell, std::size_t joint, std::span<const double> guess) {
@@ -147,18 +149,19 @@ void CellBounds::add_torque(const CellStations& cell, std::size_t joint, std::sp
   limits_acceleration_ |= cell[1]->inertial[joint] != 0;
   const FrictionRange friction =
       rig_.friction ? coulomb_friction(drive, joint, cell, cell[0]->s == 0) : FrictionRange{};
-  if (!guess.empty() && drive.damping != 0) {
-    add_torque_with_viscosity(cell, joint, 1, limit - friction.most, guess);
-    add_torque_with_viscosity(cell, joint, -1, limit + friction.least, guess);
-    return;
-  }
   Three<double> values;
   for (int k = 0; k < 3; ++k) {
     values[k] = at_station(k, cell[k]->inertial[joint], cell[k]->quadratic[joint], cell[k]->holding[joint]);
   }
   values = bernstein(values);
-  keep_under(values, 1, limit - friction.most);
-  keep_under(values, -1, limit + friction.least);
+  for (const auto& [sign, left] : {std::pair(1.0, limit - friction.most), std::pair(-1.0, limit + friction.least)}) {
+    if (guess.empty() || drive.damping == 0) {
+      keep_under(values, sign, left);
+    } else {
+      const auto drag = [&](int k) { return drive.damping * cell[k]->jet.first[joint]; };
+      keep_under_with_viscosity(values, {drag(0), 2 * drag(1) - (drag(0) + drag(2)) / 2, drag(2)}, sign, left, guess);
+    }
+  }
 }
 
 std::span<const SpeedBound> CellBounds::find(const PathPiece& piece, const CellStations& cell,

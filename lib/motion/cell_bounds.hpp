@@ -47,13 +47,13 @@ class CellBounds {
   static Three<T> bernstein(Three<T> values);
 
   void keep_under(const Three<double>& coefficients, double sign, double limit);
+  void keep_under_with_viscosity(const Three<double>& rigid, const std::array<double, 3>& drags, double sign,
+                                 double limit, std::span<const double> guess);
   void keep_in_disc(const CellStations& cell, Vec3 Twist::*part, double limit);
   void add_speeds(const CellStations& cell);
   void add_acceleration(const CellStations& cell, std::size_t joint);
   void add_jerk(const CellStations& cell, std::size_t joint);
   void add_torque(const CellStations& cell, std::size_t joint, std::span<const double> guess);
-  void add_torque_with_viscosity(const CellStations& cell, std::size_t joint, double sign, double limit,
-                                 std::span<const double> guess);
 
   const Rig& rig_;
   std::span<const double> acceleration_;
