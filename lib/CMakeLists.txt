@@ -49,6 +49,7 @@ foreach(folder IN LISTS folders)
 endforeach()
 
 target_compile_options(lib_stream PRIVATE ${RKIT_HOT})
+target_compile_options(lib_geometry PRIVATE ${RKIT_HOT})
 target_compile_options(lib_ik PRIVATE ${RKIT_HOT})
 target_compile_options(lib_cli PRIVATE ${RKIT_COLD})
 target_compile_options(lib_formats PRIVATE ${RKIT_COLD})

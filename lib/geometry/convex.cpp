@@ -22,13 +22,13 @@ Ball ball_around(std::span<const Vec3> points) {
   return best;
 }
 
-Convex::Convex(const Geometry& shape) : half_(shape.half) {
+Convex::Convex(const Geometry& shape) : box{{}, shape.half}, half_(shape.half) {
   using Kind = Geometry::Kind;
   ball.radius = norm(half_);
   if (shape.kind == Kind::sphere || shape.kind == Kind::capsule) {
     rounding = half_.x;
     half_.x = half_.y = 0;
-    ball.radius = rounding + half_.z;
+    ball.radius = box.half.z = rounding + half_.z;
   } else if (shape.kind == Kind::cylinder) {
     core_ = Core::cylinder;
     ball.radius = std::hypot(half_.x, half_.z);
@@ -41,7 +41,8 @@ Convex::Convex(const Geometry& shape) : half_(shape.half) {
   }
 }
 
-Convex::Convex(std::vector<Vec3> points) : ball(ball_around(points)), points_(std::move(points)) {
+Convex::Convex(std::vector<Vec3> points)
+    : ball(ball_around(points)), box(box_around(points)), points_(std::move(points)) {
   const Vec3 filler = points_[0];
   if (points_.size() <= 3) {
     core_ = Core::triangle;

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "geometry/turned_box.hpp"
 #include "model/shape.hpp"
 
 namespace rkit {
@@ -27,9 +28,12 @@ class Convex {
 
   /// The core's furthest point along a direction, which need not have unit length. A half-space has none.
   Vec3 furthest(const Vec3& direction) const;
+  /// True only if the point is certainly in a box or a cylinder, which is quickly told.
+  bool plainly_holds(const Vec3& point) const;
   bool is_half_space() const { return core_ == Core::half_space; }
 
-  Ball ball;  ///< It holds all of the shape.
+  Ball ball;      ///< It holds all of the shape.
+  TurnedBox box;  ///< So does this, but for a half-space.
   double rounding = 0;
   double shortfall = 0;  ///< By how much `furthest` may fall short, as it compares many points in single precision.
 
@@ -75,6 +79,12 @@ inline int Convex::furthest_index(const Vec3& direction) const {
   best_index &= best == greatest;
   spread_greatest(best_index);
   return best_index[0];
+}
+
+inline bool Convex::plainly_holds(const Vec3& point) const {
+  const auto [x, y, z] = point;
+  if (core_ == Core::box) return std::max({std::abs(x) - half_.x, std::abs(y) - half_.y, std::abs(z) - half_.z}) <= 0;
+  return core_ == Core::cylinder && std::abs(z) <= half_.z && x * x + y * y <= half_.x * half_.x;
 }
 
 inline Vec3 Convex::furthest(const Vec3& direction) const {

@@ -58,6 +58,7 @@ Gap search_gap(const PlacedConvex& a, const Convex& b, const GapQuestion& questi
     const double between_planes = dot(apart, on_a - on_b) / length - rounding;
     gap.at_least = std::max(gap.at_least, between_planes - shortfall);
     if (gap.at_least > question.far) return gap;
+    if (b.plainly_holds(on_a)) return {gap.at_least, 0, on_a, on_a, /*corner_is_inside=*/true};
     if (gap.at_most - between_planes <= question.tolerance || !simplex.add(on_a, on_b)) break;
     apart = simplex.nearest();
     length = norm(apart);

@@ -19,6 +19,7 @@ struct Gap {
   /// A plane proves the first, and two points the second. Neither says how deep an overlap is.
   double at_least = 0, at_most = 0;
   Vec3 point_a{}, point_b{};  ///< Set unless the gap is over `far`. In an overlap, they are one point of both shapes.
+  bool corner_is_inside = false;  ///< A corner of A is in B. The corners of a mesh's hull are points of the mesh.
 };
 
 Gap gap_between(const Convex& a, const Pose& X_BA, const Convex& b, const GapQuestion& question);

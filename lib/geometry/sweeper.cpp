@@ -6,7 +6,7 @@ namespace rkit {
 namespace {
 
 // A move is first cut into pieces in which no point travels further than this, in metres. It affects only speed.
-constexpr double kPieceTravel = 0.25;
+const double kPieceTravel = std::getenv("PIECE") ? std::atof(std::getenv("PIECE")) : 0.25;
 constexpr double kMostBatches = 4096;
 
 }  // namespace
@@ -91,6 +91,7 @@ class Sweeper::Search {
     const HullNode &a = stretch.pair.a->form->root, &b = stretch.pair.b->form->root;
     const Gap gap = swept_gap(stretch, a, b);
     if (gap.at_least > needed_gap(stretch)) return false;
+    if (gap.corner_is_inside) return true;
     if (gap.at_least <= margin_ + kTouching && find_touch(a, stretch.end.X_BA, b, margin_)) return true;
     space_.doubts_.push_back(stretch);
     return false;
@@ -116,6 +117,7 @@ class Sweeper::Search {
   bool meets(const Stretch& stretch, const HullNode& a, const HullNode& b) {
     const Gap gap = swept_gap(stretch, a, b);
     if (gap.at_least > needed_gap(stretch)) return false;
+    if (gap.corner_is_inside) return true;
     const double time = stretch.end.time - stretch.start.time;
     const double bow = stretch.pace.bow(time);
     // The hull of a shape that turns holds places that the shape never reaches, but none further from it than this.
