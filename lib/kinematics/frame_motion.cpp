@@ -19,8 +19,8 @@ Pose FrameKinematics::pose(const Pose& base, std::span<const double> q) const {
   return X_WB * frame_.X_BF;
 }
 
-FrameMotion FrameKinematics::motion(const Pose& base, std::span<const double> q, std::span<const double> dq,
-                                    std::span<const double> ddq) const {
+[[gnu::flatten]] FrameMotion FrameKinematics::motion(const Pose& base, std::span<const double> q,
+                                                     std::span<const double> dq, std::span<const double> ddq) const {
   FrameMotion motion{base, {}, {}};
   auto& [X_WB, V, A] = motion;
   for (const int b : bodies_) {

@@ -64,7 +64,7 @@ void CellBounds::keep_under(const Three<double>& coefficients, double sign, doub
   constexpr double kLeastRoom = 1e-4;
   for (const Linear<double>& each : coefficients) {
     const double room = std::max(limit - sign * each.constant, kLeastRoom * std::abs(limit));
-    bounds_.push_back({sign * each.on_start, sign * each.on_end, room});
+    bounds_.push({sign * each.on_start, sign * each.on_end, room});
   }
 }
 
@@ -83,13 +83,13 @@ void CellBounds::keep_in_disc(const CellStations& cell, Vec3 Twist::*part, doubl
     const double start = dot(along, on_start), end = dot(along, on_end), sideways = norm(across(along, bend));
     limits_acceleration_ = true;
     if (sideways <= kSlightBend * limit * slowness) {
-      bounds_.push_back({start, end, limit});
-      bounds_.push_back({-start, -end, limit});
+      bounds_.push({start, end, limit});
+      bounds_.push({-start, -end, limit});
       continue;
     }
     for (const Side& side : half_polygon()) {
       const double shared = side.across * sideways / 2;
-      bounds_.push_back({side.along * start + shared, side.along * end + shared, limit});
+      bounds_.push({side.along * start + shared, side.along * end + shared, limit});
     }
   }
 }
@@ -97,7 +97,7 @@ void CellBounds::keep_in_disc(const CellStations& cell, Vec3 Twist::*part, doubl
 void CellBounds::add_speeds(const CellStations& cell) {
   Three<double> values;
   for (int k = 0; k < 3; ++k) values[k] = at_station(k, 0.0, cell[k]->slowness, 0.0);
-  for (const Linear<double>& each : bernstein(values)) bounds_.push_back({each.on_start, each.on_end, 1});
+  for (const Linear<double>& each : bernstein(values)) bounds_.push({each.on_start, each.on_end, 1});
 }
 
 void CellBounds::add_acceleration(const CellStations& cell, std::size_t joint) {
@@ -164,8 +164,8 @@ void CellBounds::add_torque(const CellStations& cell, std::size_t joint, std::sp
   }
 }
 
-std::span<const SpeedBound> CellBounds::find(const PathPiece& piece, const CellStations& cell,
-                                             std::span<const double> guess) {
+[[gnu::flatten]] std::span<const SpeedBound> CellBounds::find(const PathPiece& piece, const CellStations& cell,
+                                                              std::span<const double> guess) {
   bounds_.clear();
   limits_acceleration_ = false;
   per_length_ = 0.5 / (cell[2]->s - cell[0]->s);
@@ -177,13 +177,13 @@ std::span<const SpeedBound> CellBounds::find(const PathPiece& piece, const CellS
     if (rig_.limits.jerk[j] < kUnlimited) add_jerk(cell, j);
     if (rig_.limits.torque[j] < kUnlimited) add_torque(cell, j, guess);
   }
-  return bounds_;
+  return {bounds_.data(), bounds_.size()};
 }
 
 std::span<const SpeedBound> CellBounds::cap(double at_start, double at_end) {
-  bounds_.push_back({1, 0, at_start});
-  bounds_.push_back({0, 1, at_end});
-  return bounds_;
+  bounds_.push({1, 0, at_start});
+  bounds_.push({0, 1, at_end});
+  return {bounds_.data(), bounds_.size()};
 }
 
 }  // namespace rkit

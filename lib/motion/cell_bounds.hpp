@@ -2,8 +2,8 @@
 #pragma once
 
 #include <span>
-#include <vector>
 
+#include "base/buffer.hpp"
 #include "motion/path_grid.hpp"
 #include "motion/speed_solver.hpp"
 
@@ -59,7 +59,7 @@ class CellBounds {
   std::span<const double> acceleration_;
   double per_length_ = 0;  // s̈ is (x₁ − x₀) times this.
   bool limits_acceleration_ = false;
-  std::vector<SpeedBound> bounds_;
+  Buffer<SpeedBound> bounds_;
 };
 
 }  // namespace rkit

@@ -61,11 +61,12 @@ void PathGrid::halve(const Cut& cut, const Station& start, const Station& end, i
 
 void PathGrid::cut(const PathPiece& piece, const Visit& visit) {
   const double length = piece.part.length();
-  measure(piece, s_, start_);
+  Station *start = &start_, *end = &end_;
+  measure(piece, s_, *start);
   for (int k = 1; k <= piece.cells; ++k) {
-    measure(piece, s_ + (k == piece.cells ? length : length * k / piece.cells), end_);
-    halve({piece, visit}, start_, end_, 0);
-    std::swap(start_, end_);
+    measure(piece, s_ + (k == piece.cells ? length : length * k / piece.cells), *end);
+    halve({piece, visit}, *start, *end, 0);
+    std::swap(start, end);
   }
   s_ += length;
 }

@@ -43,23 +43,32 @@ void SpeedSolver::tighten_caps(Cell& cell, const SpeedBound& bound) {
   cell.end_cap = std::min(cell.end_cap, start * ratio);
 }
 
-void SpeedSolver::add_cell(double s, std::span<const SpeedBound> bounds) {
+SpeedSolver::Line SpeedSolver::solved_for(double on_this, double on_other, double room) {
+  const double inverse = 1 / on_this;
+  return {room * inverse, -on_other * inverse};
+}
+
+[[gnu::flatten]] void SpeedSolver::add_cell(double s, std::span<const SpeedBound> bounds) {
   constexpr double kNegligible = 1e-12;
   Cell cell{.s = s, .start_cap = kNoCap, .end_cap = kNoCap, .rises_end = 0, .falls_end = 0};
   shared_.clear();
   for (const SpeedBound& bound : bounds) {
     const auto& [on_start, on_end, room] = bound;
-    if (on_start <= 0 && on_end <= 0) continue;
-    if (std::abs(on_end) <= kNegligible * std::abs(on_start)) {
-      if (on_start > 0) cell.start_cap = std::min(cell.start_cap, room / on_start);
-    } else if (std::abs(on_start) <= kNegligible * std::abs(on_end)) {
-      if (on_end > 0) cell.end_cap = std::min(cell.end_cap, room / on_end);
-    } else if (on_start < 0) {
-      rises_.push_back({room / on_end, -on_start / on_end});
-    } else if (on_end < 0) {
-      falls_.push_back({room / on_start, -on_end / on_start});
-    } else {
-      shared_.push_back(bound);
+    const double least = kNegligible * (std::abs(on_start) + std::abs(on_end));
+    if (on_end > least) {
+      if (on_start < -least) {
+        rises_.push_back(solved_for(on_end, on_start, room));
+      } else if (on_start > least) {
+        shared_.push_back(bound);
+      } else {
+        cell.end_cap = std::min(cell.end_cap, room / on_end);
+      }
+    } else if (on_start > least) {
+      if (on_end < -least) {
+        falls_.push_back(solved_for(on_start, on_end, room));
+      } else {
+        cell.start_cap = std::min(cell.start_cap, room / on_start);
+      }
     }
   }
   for (const SpeedBound& bound : shared_) tighten_caps(cell, bound);

@@ -39,6 +39,7 @@ class SpeedSolver {
   };
 
   void restart();
+  static Line solved_for(double on_this, double on_other, double room);
   static void tighten_caps(Cell& cell, const SpeedBound& bound);
   std::span<const Line> rises_of(std::size_t cell) const;
   std::span<const Line> falls_of(std::size_t cell) const;

@@ -12,8 +12,7 @@ StationGauge::Dynamics::Dynamics(const Model& model)
       state(model),
       acceleration(model.size(), 0.0),
       torque(model.size(), 0.0),
-      kinematics(model),
-      external(model.size()) {}
+      kinematics(model) {}
 
 StationGauge::StationGauge(const Rig& rig, const Program& program) : rig_(rig), program_(program) {
   if (rig.frame != nullptr) frame_.emplace(*rig.model, *rig.frame);
@@ -45,9 +44,6 @@ void StationGauge::find_torques(Station& station) {
     }
     d.inverse(d.masses, d.state, d.acceleration.data(), d.torque.data());
   });
-  if (!burden_->loads.empty()) d.kinematics.place(rig_.base, jet.value.data());
-  std::ranges::fill(d.external, 0);
-  for (const Load& load : burden_->loads) d.kinematics.add_load(*load.frame, load.wrench, d.external.data());
   station.inertial.resize(jet.size());
   station.quadratic.resize(jet.size());
   station.holding.resize(jet.size());
@@ -55,8 +51,12 @@ void StationGauge::find_torques(Station& station) {
     const double gravity = get_lane(d.torque[j], 0);
     station.inertial[j] = get_lane(d.torque[j], 1) - gravity;
     station.quadratic[j] = get_lane(d.torque[j], 2) - gravity;
-    station.holding[j] = gravity - d.external[j];
+    station.holding[j] = gravity;
   }
+  if (burden_->loads.empty()) return;
+  d.kinematics.place(rig_.base, jet.value.data());
+  for (const Load& load : burden_->loads)
+    d.kinematics.add_load(*load.frame, -1.0 * load.wrench, station.holding.data());
 }
 
 double StationGauge::slowness_of(const PathPiece& piece, const Station& station) const {

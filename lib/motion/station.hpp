@@ -44,7 +44,6 @@ class StationGauge {
     State<Lanes> state;
     std::vector<Lanes> acceleration, torque;
     Kinematics<double> kinematics;
-    std::vector<double> external;
   };
 
   void take_up(std::size_t waypoint);
