@@ -17,6 +17,7 @@ struct IkSettings {
   double floor = -kUnlimited;
   std::vector<std::string> branch;  ///< Words that the branch's name must have.
   bool closest = false;
+  bool position_first = false;  ///< Where the whole pose cannot be met, only the orientation gives way.
 
   bool needs_closed_form() const { return method == Method::analytic || !branch.empty(); }
 };
@@ -29,6 +30,7 @@ struct IkAnswer {
   bool analytic = true;
   bool reached = true;
   bool complete = true;  ///< In a list of answers: there are no others, but for whole turns of a joint.
+  bool lags = false;     ///< With `position_first`: a faster move would have come nearer the orientation.
 
   void start_at(std::span<const double> seed) {
     q.assign(seed.begin(), seed.end());
@@ -36,6 +38,7 @@ struct IkAnswer {
     miss = {};
     z_min = kUnlimited;
     analytic = reached = complete = true;
+    lags = false;
   }
 };
 
@@ -65,6 +68,8 @@ struct IkStart {
   std::span<const double> seed;      ///< Within the limits.
   std::span<const double> anchor{};  ///< The start of the path that this continues, if it does.
   bool precise = false;              ///< The answer will be differentiated.
+  /// On a path, `position_first` bounds its move by the time since the last target, and by the largest move allowed.
+  double dt = kUnlimited, max_jump = kUnlimited;
 };
 
 }  // namespace rkit

@@ -1,5 +1,6 @@
 #include "ik/chain.hpp"
 
+#include "ik/free_axis.hpp"
 #include "math/rotation.hpp"
 
 namespace rkit {
@@ -56,9 +57,13 @@ double Chain::evaluate(const Target& target, std::span<const double> q) {
   run_fastest([&] { kinematics_.place(target.base, q.data()); });
   double pos_square = 0, rot_square = 0, sum = 0;
   for (std::size_t f = 0; f < frames.size(); ++f) {
-    const auto& [X_WF, rows] = target.goals[f];
+    const auto& [X_WF, rows, free_axis] = target.goals[f];
     const Pose now = kinematics_.pose(frames[f]);
-    if ((rows & kRotationRows) != 0) turns_[f] = to_rotvec(X_WF.R * transpose(now.R));
+    if (free_axis >= 0) {
+      turns_[f] = swing_between(now.R, X_WF.R, free_axis);
+    } else if ((rows & kRotationRows) != 0) {
+      turns_[f] = to_rotvec(X_WF.R * transpose(now.R));
+    }
     const Vec3 shift = masked(X_WF.p - now.p, rows), turn = masked(turns_[f], rows >> 3);
     Twist{(1 / size) * shift, turn}.store(&error[6 * f]);
     pos_square = std::max(pos_square, dot(shift, shift));
@@ -74,7 +79,7 @@ void Chain::linearize(const Target& target) {
   const double weight = 1 / size;
   for (std::size_t f = 0; f < frames.size(); ++f) {
     const unsigned counted = target.goals[f].rows;
-    // With an axis left free the error stays large about it, and then spin is no longer the error's rate.
+    // With a world axis left out the error stays large about it, and then spin is no longer the error's rate.
     const bool partial = (counted & kRotationRows) != 0 && (counted & kRotationRows) != kRotationRows;
     const Vec3 origin = kinematics_.X_WB[frames[f].body] * frames[f].X_BF.p;
     for (int b = frames[f].body; b > 0; b = model.bodies[b].parent) {
@@ -82,8 +87,12 @@ void Chain::linearize(const Target& target) {
       if (column < 0) continue;
       Twist twist = joint_twist(model.bodies[b], kinematics_.X_WB[b], origin);
       if (counted != kAllRows) {
-        twist = {masked(twist.linear, counted),
-                 masked(partial ? rotvec_rate(turns_[f], twist.angular) : twist.angular, counted >> 3)};
+        if (target.goals[f].free_axis >= 0) {
+          twist.angular = unrotate(kinematics_.pose(frames[f]).R, twist.angular);
+        } else if (partial) {
+          twist.angular = rotvec_rate(turns_[f], twist.angular);
+        }
+        twist = {masked(twist.linear, counted), masked(twist.angular, counted >> 3)};
       }
       double* entries = &J[column * error.size() + 6 * f];
       (Twist::from(entries) + Twist{weight * twist.linear, twist.angular}).store(entries);
@@ -131,14 +140,35 @@ double Chain::travel(std::span<const double> from, std::span<const double> to) c
   return sum;
 }
 
+bool Chain::is_past_second_joint(int body) const {
+  const int parent = model.bodies[body].parent;
+  return parent > 0 && model.bodies[parent].parent > 0;
+}
+
 double Chain::z_min() const {
   double lowest = kUnlimited;
   for (const Frame& frame : frames) lowest = std::min(lowest, kinematics_.pose(frame).p.z);
   for (const int b : bodies_) {
-    const int parent = model.bodies[b].parent;
-    if (parent > 0 && model.bodies[parent].parent > 0) lowest = std::min(lowest, kinematics_.X_WB[b].p.z);
+    if (is_past_second_joint(b)) lowest = std::min(lowest, kinematics_.X_WB[b].p.z);
   }
   return lowest;
+}
+
+void Chain::append_clearances(double floor, std::vector<double>& clearances, std::vector<double>& rates) const {
+  const auto append = [&](int body, const Vec3& point) {
+    clearances.push_back((point.z - floor) / size);
+    const std::size_t first = rates.size();
+    rates.resize(first + joints.size());
+    for (int b = body; b > 0; b = model.bodies[b].parent) {
+      const int column = column_of_[model.bodies[b].coordinate];
+      if (column >= 0)
+        rates[first + column] += joint_twist(model.bodies[b], kinematics_.X_WB[b], point).linear.z / size;
+    }
+  };
+  for (const Frame& frame : frames) append(frame.body, kinematics_.pose(frame).p);
+  for (const int b : bodies_) {
+    if (is_past_second_joint(b)) append(b, kinematics_.X_WB[b].p);
+  }
 }
 
 }  // namespace rkit

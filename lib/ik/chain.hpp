@@ -15,6 +15,9 @@ inline constexpr unsigned kPositionRows = 0b000111, kRotationRows = 0b111000, kA
 struct Goal {
   Pose X_WF;
   unsigned rows = kAllRows;
+  /// If it is 0, 1 or 2, only that axis of the frame must point as the goal's does, and the rows of rotation are about
+  /// the frame's own axes. `free_the_axis` sets it.
+  int free_axis = -1;
 };
 
 /// A goal for each frame, and where the base is.
@@ -27,6 +30,12 @@ struct Target {
     int count = 0;
     for (const Goal& goal : goals) count += std::popcount(goal.rows);
     return count;
+  }
+  bool has_orientation() const {
+    return std::any_of(goals.begin(), goals.end(), [](const Goal& goal) { return (goal.rows & kRotationRows) != 0; });
+  }
+  bool has_free_axis() const {
+    return std::any_of(goals.begin(), goals.end(), [](const Goal& goal) { return goal.free_axis >= 0; });
   }
 };
 
@@ -57,6 +66,8 @@ class Chain {
   double travel(std::span<const double> from, std::span<const double> to) const;
   /// The lowest origin of a joint past the second, or of a frame.
   double z_min() const;
+  /// Appends how far each of those origins is above a floor, in units of `size`, and its rate for each of `joints`.
+  void append_clearances(double floor, std::vector<double>& clearances, std::vector<double>& rates) const;
 
   const Model& model;
   const std::vector<Frame> frames;
@@ -68,9 +79,11 @@ class Chain {
   Miss miss;
 
  private:
+  bool is_past_second_joint(int body) const;
+
   std::vector<int> bodies_, column_of_;
   Kinematics<double> kinematics_;
-  std::vector<Vec3> turns_;  // Each frame's whole rotation error.
+  std::vector<Vec3> turns_;  // Each frame's whole rotation error, or the swing of its free axis.
 };
 
 }  // namespace rkit

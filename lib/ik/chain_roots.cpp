@@ -12,7 +12,7 @@ ChainRoots::ChainRoots(ChainSearch& search) : search_(search), chain_(search.cha
 }
 
 bool ChainRoots::covers(const Target& target) const {
-  return closed_ && search_.settings.method != IkSettings::Method::numeric &&
+  return closed_ && search_.settings.method != IkSettings::Method::numeric && target.goals[0].free_axis < 0 &&
          closed_->covers(target.goals[0].rows, target.base);
 }
 

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "ik/free_axis.hpp"
+
 namespace rkit {
 namespace {
 
@@ -49,6 +51,14 @@ void ChainSearch::add_to(IkAnswer& answer, std::span<const double> q) const {
   answer.reached &= on_target();
 }
 
+void ChainSearch::wind_towards(std::span<const double> seed, std::span<double> q) const {
+  for (const int j : chain.joints) {
+    const Joint& joint = chain.model.joints[j];
+    const double nearer = wind(joint, q[j], seed[j]);
+    if (nearer >= joint.lower && nearer <= joint.upper) q[j] = nearer;
+  }
+}
+
 void ChainSearch::descend_from(int attempt, const Target& target, const IkStart& start, Random& random,
                                std::span<double> q) {
   const bool stays_on_path = attempt <= kNudges && !start.anchor.empty();
@@ -72,12 +82,9 @@ bool ChainSearch::find_next(const Target& target, const IkStart& start, Starts& 
   const int most = chain.joints.empty() ? 1 : starts.most;
   while (starts.tried < most) {
     descend_from(starts.tried++, target, start, starts.random, q);
+    if (on_target()) rest_idle_joints(chain, target, start.seed, q);
     if (!on_target() || !above_floor()) continue;
-    for (const int j : chain.joints) {
-      const Joint& joint = chain.model.joints[j];
-      const double nearer = wind(joint, q[j], start.seed[j]);
-      if (nearer >= joint.lower && nearer <= joint.upper) q[j] = nearer;
-    }
+    wind_towards(start.seed, q);
     return true;
   }
   return false;
@@ -110,6 +117,7 @@ bool ChainSearch::find_closest(const Target& target, const IkStart& start, int s
     q[j] = std::clamp(wind(joint, closest_[j], start.seed[j]), joint.lower, joint.upper);
   }
   chain.evaluate(target, q);
+  rest_idle_joints(chain, target, start.seed, q);
   return true;
 }
 

@@ -54,6 +54,8 @@ class ChainSearch {
   bool above_floor();
   /// Copies the chain's joints from `q` into the answer, and adds the chain's measures to it.
   void add_to(IkAnswer& answer, std::span<const double> q) const;
+  /// Gives each joint the whole turns that bring it nearest the seed, within its limits.
+  void wind_towards(std::span<const double> seed, std::span<double> q) const;
   /// The tolerance for an answer that will be differentiated.
   double fine_tolerance() const { return std::min(settings.tolerance, 1e-11); }
 

@@ -129,8 +129,54 @@ void ChainSolver::add_to(IkAnswer& answer, std::span<const double> q, Found foun
   }
 }
 
+// Where the whole pose is met, the usual answer is better, as it is exact and tends the spare joints. But it may
+// leap, or be on another branch, and then this one stands.
+std::optional<ChainSolver::Found> ChainSolver::follow_position_first(const Target& target, const IkStart& start,
+                                                                     std::span<double> q) {
+  constexpr double kSamePosture = 1e-3;
+  if (!position_first_.follow(target, start, q)) return std::nullopt;
+  if (search_.on_target()) {
+    std::vector<double> usual(start.seed.begin(), start.seed.end());
+    const std::optional<Found> found = find_exact(target, start, usual);
+    const bool has_spare_joints = std::ssize(joints()) > target.count_rows();
+    const bool agrees =
+        has_spare_joints ? position_first_.is_in_stride(usual) : search_.chain.travel(q, usual) < kSamePosture;
+    if (found && agrees) {
+      std::ranges::copy(usual, q.begin());
+      return found;
+    }
+    search_.chain.evaluate(target, q);
+  }
+  roots_.forget_path();
+  return Found{};
+}
+
+std::optional<Failure> ChainSolver::solve_position_first(const Target& target, const IkStart& start, IkAnswer& answer) {
+  std::ranges::copy(start.seed, q_.begin());
+  std::optional<Found> found;
+  if (start.anchor.empty()) {
+    roots_.forget_path();
+  } else {
+    found = follow_position_first(target, start, q_);
+    if (found && !search_.on_target()) answer.lags |= position_first_.lags(target, q_);
+  }
+  if (!found) found = find_exact(target, start, q_);
+  if (!found && !position_first_.find_best(target, start.seed, q_)) {
+    // The positions alone are the trouble, so the closest answer or the failure is theirs.
+    const Target positions = positions_of(target);
+    if (!find(positions, start, q_)) {
+      if (auto why = diagnose(search_, roots_, positions, start.seed, q_)) return why;
+    }
+    position_first_.turn_in_place(target, start, q_);
+  }
+  position_first_.note_answered(target);
+  add_to(answer, q_, found.value_or(Found{}));
+  return std::nullopt;
+}
+
 std::optional<Failure> ChainSolver::solve(const Target& target, const IkStart& start, IkAnswer& answer) {
   if (auto why = check_settings(target)) return why;
+  if (search_.settings.position_first && target.has_orientation()) return solve_position_first(target, start, answer);
   std::optional<Found> found = find(target, start, q_);
   if (!found) {
     if (auto why = diagnose(search_, roots_, target, start.seed, q_)) return why;

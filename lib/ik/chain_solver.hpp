@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "ik/chain_roots.hpp"
+#include "ik/position_first.hpp"
 
 namespace rkit {
 
@@ -13,7 +14,11 @@ class ChainSolver {
  public:
   /// The joints that carry the body `held` do not move.
   ChainSolver(const Model& model, std::vector<Frame> frames, int held, const IkSettings& settings)
-      : search_(model, std::move(frames), held, settings), roots_(search_), q_(model.size()), beside_(q_) {}
+      : search_(model, std::move(frames), held, settings),
+        roots_(search_),
+        position_first_(search_),
+        q_(model.size()),
+        beside_(q_) {}
 
   /// Sets this chain's joints in `answer`, and adds to its measures.
   std::optional<Failure> solve(const Target& target, const IkStart& start, IkAnswer& answer);
@@ -37,6 +42,8 @@ class ChainSolver {
   std::optional<Found> find_by_search(const Target& target, const IkStart& start, int most_starts, std::span<double> q);
   std::optional<Found> find_exact(const Target& target, const IkStart& start, std::span<double> q);
   bool find_closest(const Target& target, const IkStart& start, std::span<double> q);
+  std::optional<Found> follow_position_first(const Target& target, const IkStart& start, std::span<double> q);
+  std::optional<Failure> solve_position_first(const Target& target, const IkStart& start, IkAnswer& answer);
   bool add_roots(const Target& target, std::span<const double> seed, IkAnswers& answers);
   void add_searched(const Target& target, std::span<const double> seed, int most_starts, IkAnswers& answers);
   bool find_all(const Target& target, std::span<const double> seed, IkAnswers& answers);
@@ -44,6 +51,7 @@ class ChainSolver {
 
   ChainSearch search_;
   ChainRoots roots_;
+  PositionFirst position_first_;
   std::vector<double> q_, beside_;  // Memory for the answer at hand, and for a rival beside the seed.
   Branch branch_beside_;
 };

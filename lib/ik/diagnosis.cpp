@@ -1,6 +1,7 @@
 #include "ik/diagnosis.hpp"
 
 #include "base/strings.hpp"
+#include "ik/position_first.hpp"
 
 namespace rkit {
 namespace {
@@ -180,8 +181,7 @@ class Diagnosis {
     constexpr std::string_view kHint = "--closest gives the nearest pose";
     const Miss& miss = chain_.miss;
     const std::string who = name_of_target(chain_);
-    Target positions = target_;
-    for (Goal& goal : positions.goals) goal.rows &= kPositionRows;
+    const Target positions = positions_of(target_);
     if (!search_.find_closest(positions, {seed_}, ChainSearch::kClosestStarts, 1e-2, q_))
       return failure(Code::unreachable, "{} is far out of reach", who);
     search_.numeric.approach(positions, q_, 1e-6);  // Only the best of the rough answers is finished.
@@ -200,7 +200,9 @@ class Diagnosis {
     if (nearest_.q.empty()) return {Code::no_solution, "no answer was found"};
     std::string advice = hint();
     if (advice.empty() && chain_.joints.size() < 6 && (target_.goals[0].rows & kRotationRows) != 0)
-      advice = ". With under six joints, leave the orientation out or use --rows";
+      advice = target_.has_free_axis() ? ". With --position-first, the axis points only as near as it can"
+                                       : ". With under six joints, leave the orientation out, or try --free-axis or "
+                                         "--position-first";
     return failure(Code::no_solution, "no answer was found; the nearest pose is {:.3g} m and {:.3g} rad away{}",
                    nearest_.miss.pos, nearest_.miss.rot, advice);
   }

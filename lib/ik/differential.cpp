@@ -1,16 +1,18 @@
 #include "ik/differential.hpp"
 
+#include "ik/free_axis.hpp"
 #include "math/rotation.hpp"
 
 namespace rkit {
 
 DifferentialIk::DifferentialIk(const Model& model, const std::vector<Frame>& frames, const IkSettings& settings,
-                               unsigned rows)
+                               unsigned rows, int free_axis)
     : model_(model),
       frames_(frames),
       solver_(model, frames, 0, settings),
       kinematics_(model),
       rows_chosen_(rows != 0),
+      free_axis_(free_axis),
       poses_(frames.size()) {
   for (const Frame& frame : frames) {
     const bool can_hold_pose = Chain(model, {frame}, 0).joints.size() >= 6;
@@ -34,6 +36,10 @@ void DifferentialIk::aim(int frame, const Vec3& shift, const Vec3& turn, double 
   const bool turns = dot(turn, turn) > 0;
   if (turns || yaw != 0)
     goal.X_WF.R = orthonormalized(rotation_about({0, 0, 1}, yaw) * from_rotvec(turn) * goal.X_WF.R);
+  if (free_axis_ >= 0) {
+    goal.rows = kAllRows;
+    return free_the_axis(goal, free_axis_);
+  }
   if (rows_chosen_) return;
   if (turns) goal.rows |= kRotationRows;
   if (yaw != 0) goal.rows |= kYawRow;
@@ -55,8 +61,10 @@ void DifferentialIk::accept() {
   const auto whole = [](const Goal& goal) { return goal.rows == kAllRows; };
   if (!std::all_of(target_.goals.begin(), target_.goals.end(), whole)) kinematics_.place(target_.base, q_.data());
   for (std::size_t f = 0; f < poses_.size(); ++f) {
-    const auto& [X_WF, rows] = target_.goals[f];
+    const auto& [X_WF, rows, free_axis] = target_.goals[f];
     poses_[f] = rows == kAllRows ? X_WF : kinematics_.pose(frames_[f]);
+    Mat3& R = poses_[f].R;
+    if (free_axis >= 0) R = R * from_rotvec(swing_between(R, X_WF.R, free_axis));
     for (int i = 0; i < 3; ++i) {
       if ((rows >> i & 1) != 0) poses_[f].p[i] = X_WF.p[i];
     }

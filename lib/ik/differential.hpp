@@ -10,8 +10,9 @@ namespace rkit {
 class DifferentialIk {
  public:
   /// With `rows` 0, a frame holds its position, and its orientation if it has six joints; with fewer, the parts of
-  /// its orientation that a step turns.
-  DifferentialIk(const Model& model, const std::vector<Frame>& frames, const IkSettings& settings, unsigned rows = 0);
+  /// its orientation that a step turns. With a `free_axis` of 0, 1 or 2, it holds its position and that axis.
+  DifferentialIk(const Model& model, const std::vector<Frame>& frames, const IkSettings& settings, unsigned rows = 0,
+                 int free_axis = -1);
 
   void start(const Pose& base, std::span<const double> q);
   /// Sets a frame's next goal. It turns by `turn`, then by `yaw`, in world axes.
@@ -34,6 +35,7 @@ class DifferentialIk {
   IkSolver solver_;
   Kinematics<double> kinematics_;
   bool rows_chosen_;
+  int free_axis_;
   std::vector<unsigned> rows_;
   std::vector<Pose> poses_;
   Target target_;

@@ -54,7 +54,11 @@ bool Reach::may_reach(const Pose& base, const Goal& goal, double tolerance) cons
   Vec3 offset = goal.X_WF.p - centre;
   for (int i = 0; i < 3; ++i) offset[i] *= goal.rows >> i & 1;
   if (norm(offset) > radius_ + tolerance) return false;
-  return goal.rows != kAllRows || norm(goal.X_WF * wrist_ - centre) <= wrist_radius_ + tolerance * (1 + norm(wrist_));
+  // A spin about a free axis leaves the wrist in place only if it lies on that axis.
+  const bool wrist_is_on_axis = goal.free_axis >= 0 && (goal.rows & kPositionRows) == kPositionRows &&
+                                norm(across(Mat3::identity().column(goal.free_axis), wrist_)) < 1e-12;
+  if (goal.rows != kAllRows && !wrist_is_on_axis) return true;
+  return norm(goal.X_WF * wrist_ - centre) <= wrist_radius_ + tolerance * (1 + norm(wrist_));
 }
 
 }  // namespace rkit

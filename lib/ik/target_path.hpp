@@ -20,9 +20,11 @@ class TargetPath {
 
   /// An answer that jumps is a failure, but the path starts afresh from it, so that the next target need not fail too.
   /// If only rounding called for the jump, the path stays where it would have been without.
+  /// `dt` is the time since the last target.
   std::optional<Failure> solve(IkSolver& solver, const Target& target, std::span<const double> seed, bool precise,
-                               IkAnswer& answer) {
-    if (auto why = solver.solve(target, {.seed = seed, .anchor = anchor_, .precise = precise}, answer)) return why;
+                               IkAnswer& answer, double dt = kUnlimited) {
+    const IkStart start{.seed = seed, .anchor = anchor_, .precise = precise, .dt = dt, .max_jump = limit_.most};
+    if (auto why = solver.solve(target, start, answer)) return why;
     std::optional<Failure> jump;
     if (!previous_.empty()) jump = limit_.check(model_, solver.joints(), previous_, answer.q);
     if (const std::optional<NearMiss> near = jump ? near_miss(solver, target, previous_) : std::nullopt) {

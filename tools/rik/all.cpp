@@ -51,6 +51,8 @@ class All final : public MapVerb {
 
    private:
     void warn_incomplete(const Record& record) {
+      if (reader_.target.has_free_axis())
+        return log::warn("with --free-axis, these are the distinct answers of a search, and may not be all");
       if (std::none_of(answers_.begin(), answers_.end(), [](const IkAnswer& answer) { return answer.analytic; })) {
         return log::warn("with no closed form, these are the distinct answers of a search, and may not be all");
       }
@@ -80,7 +82,8 @@ VerbInfo all_verb() {
           "ik also has branch, such as \"left,up,flip\", and z_min, the lowest origin of a joint past the second or of "
           "the frame. Without a closed form it gives up to 16 answers of a search, and ik.complete is false. It "
           "is false too wherever a closed form may lack some: at a singularity, or near one if the axes are rounded or "
-          "calibrated. Answers that differ by whole turns of a joint count as one.",
+          "calibrated. Answers that differ by whole turns of a joint count as one. --free-axis always searches, and a "
+          "joint that only spins the frame about that axis stays at the seed.",
       .examples =
           {{"The ways to a cube on the table that stay above it",
             "rik all -m ur5e --tool 0,0,230mm --pos -0.2,-0.3,0.045 --quat 1,0,0,0 --floor 0 --only ik --precision 3"}},

@@ -1,6 +1,7 @@
 #include "answers.hpp"
 #include "ik/target_path.hpp"
 #include "run/scan.hpp"
+#include "speed_watch.hpp"
 #include "targets.hpp"
 #include "verbs.hpp"
 
@@ -8,6 +9,8 @@ namespace rkit {
 namespace {
 
 struct SolveOptions : TargetOptions {
+  FlagOption position_first{*this,
+                            {"position-first", "reach the position, then come as near the orientation as can be"}};
   MaxGapOption max_gap{*this};
   NumberOption max_jump{*this,
                         {"max-jump", "the most that a joint may move between records of a path"},
@@ -23,8 +26,8 @@ class Solve final : public ScanVerb {
  public:
   Solve(const SolveOptions& options, const LoadedModel& robot, Schema& schema)
       : ScanVerb(schema),
-        input_(options, robot, schema),
-        output_(schema, options.closest.given()),
+        input_(options, robot, schema, options.position_first.given()),
+        output_(schema, options.closest || options.position_first),
         seed_(schema.reads(field::q_seed)),
         max_jump_(*options.max_jump) {
     rules_.untimed_stand_alone = true;
@@ -41,9 +44,14 @@ class Solve final : public ScanVerb {
  private:
   class Path final : public Stepper {
    public:
-    explicit Path(const Solve& verb) : verb_(verb), reader_(verb.input_), path_(verb.input_.model(), verb.max_jump_) {}
+    explicit Path(const Solve& verb)
+        : verb_(verb),
+          reader_(verb.input_),
+          path_(verb.input_.model(), verb.max_jump_),
+          speeds_(verb.input_.model(), verb.too_fast_) {}
 
     void begin(std::string_view /*label*/) override { path_.restart(); }
+    void end(Emitter& /*out*/) override { speeds_.interrupt(); }
 
     void step(Record& record, Emitter& out) override {
       if (reader_.read(record, path_.previous())) solve(record);
@@ -53,8 +61,17 @@ class Solve final : public ScanVerb {
    private:
     void solve(Record& record) {
       const bool has_own_seed = !path_.previous().empty() || record.has(verb_.seed_);
-      if (auto why = path_.solve(reader_.solver(), reader_.target, reader_.seed, record.has(verb_.t_), answer_)) {
+      const bool timed = record.has(verb_.t_);
+      const double t = record.number(verb_.t_), dt = t - std::exchange(last_t_, t);
+      if (auto why = path_.solve(reader_.solver(), reader_.target, reader_.seed, timed, answer_, dt)) {
+        if (why->code == Code::jump) speeds_.interrupt();
         return record.fail(std::move(*why));
+      }
+      if (timed) speeds_.add(record, t, reader_.solver().joints(), answer_.q);
+      if (answer_.lags && verb_.lagged_.first_time()) {
+        log::warn(
+            record.placed("the joints would have to move too fast to come nearest the orientation, so it lags, as "
+                          "ik.rot_err shows; a slower path lags less"));
       }
       verb_.output_.write(record, answer_, reader_.seed).close_object();
       for (const KneePair& knees : reader_.knee_pairs()) check_knees(record, knees);
@@ -82,13 +99,15 @@ class Solve final : public ScanVerb {
     TargetReader reader_;
     IkAnswer answer_;
     TargetPath path_;
+    SpeedWatch speeds_;
+    double last_t_ = 0;
   };
 
   TargetInput input_;
   AnswerOutput output_;
   In seed_, t_;
   double max_jump_;
-  log::Once knees_apart_, detour_;
+  log::Once knees_apart_, detour_, too_fast_, lagged_;
 };
 
 }  // namespace
@@ -101,9 +120,20 @@ VerbInfo solve_verb() {
       .details =
           "A closed form gives the answer of least travel from the seed; other arms are searched. A seed that "
           "meets the target is kept, even at a singularity. A record with t "
-          "continues from the one before it. Without t, or with --independent, the verb is stateless.",
+          "continues from the one before it, and a path that outruns a joint's top speed warns. Without t, or with "
+          "--independent, the verb is stateless. "
+          "--free-axis suits a drill, a torch or an arm of five joints; ik.rot_err is then the angle between the two "
+          "axes. "
+          "With --position-first, ik.rot_err is the angle that is left, and ik.reached says whether the whole pose was "
+          "met. "
+          "It is the least that a search from many starts finds, or along a path the least that the arm can come to "
+          "from where it is.",
       .examples = {{"Can the tool get here, pointing down?", "rik -m ur5e --pos 0.4,0.2,0.3 --quat 1,0,0,0 --pretty"},
-                   {"How near can it get?", "rik -m ur5e --pos 1.5,0,0.2 --closest --only ik"}},
+                   {"How near can it get?", "rik -m ur5e --pos 1.5,0,0.2 --closest --only ik"},
+                   {"Point a drill down, with the last joint locked",
+                    "rik -m ur5e --lock wrist_3_joint=0 --pos 0.4,0.2,0.3 --quat 1,0,0,0 --free-axis z --pretty"},
+                   {"At full stretch, how much of the orientation is lost?",
+                    "rik -m planar:1,1,1 --pos 2.8,0 --yaw 90deg --position-first --pretty"}},
       .binder = binder<SolveOptions, Solve>()};
 }
 

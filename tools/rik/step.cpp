@@ -13,6 +13,7 @@ namespace {
 struct StepOptions : ModelOptions {
   RowsOption rows{
       *this, "the task directions that count (default: the position, and as much orientation as the joints can hold)"};
+  ChoiceOption free_axis = free_axis_option(*this);
   NumberOption tol{*this, {"tol", "the largest error"}, "m|rad", Range::positive, IkSettings().tolerance};
   NumberOption floor{
       *this, {"floor", "refuse a step that takes z_min below this"}, "m", Range::any, IkSettings().floor};
@@ -44,7 +45,9 @@ class FollowSteps final : public ScanVerb {
         stale_(step_.slots()),
         settings_{.tolerance = *options.tol, .floor = *options.floor, .branch = {}},
         rows_(options.rows.given() ? row_bits(*options.rows) : 0),
+        free_axis_(options.free_axis.index()),
         max_jump_(*options.max_jump) {
+    if (free_axis_ >= 0) options.rows.refuse("cannot go with --free-axis, which also says what counts of a step");
     if (robot.require_frames().size() > 1) {
       options.refuse(StepInput::fields(), "needs one frame; choose it with -f");
       frames_out_.emplace(schema, robot.frames());
@@ -62,7 +65,9 @@ class FollowSteps final : public ScanVerb {
   class Walk final : public Stepper {
    public:
     explicit Walk(const FollowSteps& verb)
-        : verb_(verb), frames_(verb.robot_.frames()), arm_(*verb.robot_, frames_, verb.settings_, verb.rows_) {}
+        : verb_(verb),
+          frames_(verb.robot_.frames()),
+          arm_(*verb.robot_, frames_, verb.settings_, verb.rows_, verb.free_axis_) {}
 
     void begin(std::string_view /*label*/) override { started_ = false; }
     void step(Record& record, Emitter& out) override {
@@ -133,6 +138,7 @@ class FollowSteps final : public ScanVerb {
   Slots stale_;
   IkSettings settings_;
   unsigned rows_;  // 0 leaves the choice to the solver.
+  int free_axis_;
   double max_jump_;
 };
 
@@ -144,7 +150,8 @@ VerbInfo step_verb() {
           .summary = "Joint positions that follow small steps of the hand",
           .details =
               "The steps add up exactly, and the arm never changes branch. A step that it cannot take fails, and the "
-              "arm stays where it was.",
+              "arm stays where it was. With --free-axis, the frame holds its position and the direction of that axis, "
+              "which five joints can do.",
           .examples = {{"Down by 1 cm, three times",
                         R"(yes '{"delta_pos":[0,0,-0.01]}' | head -n 3 | rik step -m ur5e --precision 4)"}},
           .binder = binder<StepOptions, FollowSteps>()};

@@ -2,6 +2,7 @@
 
 #include "answers.hpp"
 #include "fields/per_joint.hpp"
+#include "ik/free_axis.hpp"
 
 namespace rkit {
 
@@ -9,6 +10,10 @@ unsigned row_bits(const std::vector<int>& rows) {
   unsigned bits = rows.empty() ? kAllRows : 0;
   for (const int row : rows) bits |= 1U << row;
   return bits;
+}
+
+ChoiceOption free_axis_option(OptionTable& table) {
+  return {table, {"free-axis", "only point this axis of the frame, and leave the spin about it free"}, {"x", "y", "z"}};
 }
 
 TargetOptions::TargetOptions(Runner runner) : ModelOptions(runner, kUsesFrames) {
@@ -21,7 +26,7 @@ TargetOptions::TargetOptions(Runner runner) : ModelOptions(runner, kUsesFrames) 
   may_write({kAnswer, kIk});
 }
 
-TargetInput::TargetInput(const TargetOptions& options, const LoadedModel& robot, Schema& schema)
+TargetInput::TargetInput(const TargetOptions& options, const LoadedModel& robot, Schema& schema, bool position_first)
     : robot_(robot),
       pose_(schema, field::pose, {.stand_ins = {field::frames}}),
       base_(schema, field::base_pose),
@@ -32,9 +37,18 @@ TargetInput::TargetInput(const TargetOptions& options, const LoadedModel& robot,
                 .tolerance = *options.tol,
                 .floor = *options.floor,
                 .branch = *options.branch,
-                .closest = options.closest.given()},
+                .closest = options.closest.given(),
+                .position_first = position_first},
       rows_(row_bits(*options.rows)),
+      free_axis_(options.free_axis.index()),
       default_seed_(robot->seed()) {
+  if (free_axis_ >= 0 || position_first) {
+    const std::string_view rival = position_first ? "--position-first" : "--free-axis";
+    options.rows.refuse(fmt::format("cannot go with {}, which also says what counts of a target", rival));
+    const std::string searches = fmt::format("needs a closed form, so it cannot go with {}, which searches", rival);
+    options.branch.refuse(searches + "; choose a branch with --q-seed");
+    if (settings_.method == IkSettings::Method::analytic) options.method.refuse("analytic " + searches);
+  }
   if (settings_.method == IkSettings::Method::numeric) {
     options.branch.refuse("needs a closed form, so it cannot go with --method numeric");
   }
@@ -54,6 +68,7 @@ void TargetReader::add_goal(Record& record, int frame, const PoseParts& parts) {
   }
   frames_.push_back(frame);
   target.goals.push_back({parts.over({}), rows});
+  if (input_.free_axis_ >= 0 && parts.R) free_the_axis(target.goals.back(), input_.free_axis_);
 }
 
 void TargetReader::read_named_entries(Record& record) {
@@ -119,6 +134,12 @@ void TargetReader::warn_if_clamped(const Record& record, std::span<const double>
   }
 }
 
+void TargetReader::warn_if_no_orientation(const Record& record) const {
+  if (target.has_orientation() || !input_.no_orientation_.first_time()) return;
+  log::warn(record.placed(fmt::format("{} has no effect on a target without an orientation; give one, such as quat",
+                                      input_.free_axis_ >= 0 ? "--free-axis" : "--position-first")));
+}
+
 void TargetReader::read_seed(const Record& record, std::span<const double> previous) {
   std::span<const double> start = record.numbers(input_.seed_);
   if (start.empty()) start = previous.empty() ? input_.default_seed_ : previous;
@@ -136,6 +157,7 @@ bool TargetReader::read(Record& record, std::span<const double> previous) {
   read_goals(record);
   const int reference = read_reference(record);
   if (record.failed()) return false;
+  if (input_.free_axis_ >= 0 || input_.settings_.position_first) warn_if_no_orientation(record);
   choose_solver(reference < 0 ? 0 : model_.frames[reference].body);
   read_seed(record, previous);
   if (reference >= 0) {

@@ -17,10 +17,14 @@ namespace rkit {
 /// The bits of the rows that --rows lists, or all if it lists none.
 unsigned row_bits(const std::vector<int>& rows);
 
+/// --free-axis. Its index is the axis, or -1.
+ChoiceOption free_axis_option(OptionTable& table);
+
 struct TargetOptions : ModelOptions {
   explicit TargetOptions(Runner runner);
 
   RowsOption rows{*this, "the task directions that count, in world axes (default: all that the target gives)"};
+  ChoiceOption free_axis = free_axis_option(*this);
   ChoiceOption method{*this,
                       {"method", "how to solve; best takes a closed form where there is one"},
                       {"best", "analytic", "numeric"},
@@ -35,7 +39,7 @@ struct TargetOptions : ModelOptions {
 class TargetInput {
  public:
   /// Throws Fatal if the options contradict each other or the model.
-  TargetInput(const TargetOptions& options, const LoadedModel& robot, Schema& schema);
+  TargetInput(const TargetOptions& options, const LoadedModel& robot, Schema& schema, bool position_first = false);
 
   const Model& model() const { return *robot_; }
 
@@ -48,8 +52,9 @@ class TargetInput {
   In relative_to_, seed_;
   IkSettings settings_;
   unsigned rows_;
+  int free_axis_;
   std::vector<double> default_seed_;
-  log::Once seed_clamped_;
+  log::Once seed_clamped_, no_orientation_;
 };
 
 /// One thread's reading of records. It keeps a solver for the frames of the last one.
@@ -73,6 +78,7 @@ class TargetReader {
   int read_reference(Record& record) const;
   void choose_solver(int held_body);
   void warn_if_clamped(const Record& record, std::span<const double> given) const;
+  void warn_if_no_orientation(const Record& record) const;
   void read_seed(const Record& record, std::span<const double> previous);
 
   const TargetInput& input_;
