@@ -54,7 +54,7 @@ OF_A_FRAME = ("rik solve -m ur5e --independent", "rik all -m ur5e", "rsmooth str
 IN_FRAMES = ("rik solve -m ur5e --independent", "rtraj resample --rate 300", "rconv pose",
              "rconv delta --fields frames")
 # One draws, and the other takes the orientation only as an option.
-ELSEWHERE = {"rplot robot", "rtraj grid"}
+ELSEWHERE = {"rmodel calibrate", "rplot robot", "rtraj grid"}
 
 
 def without(record, keys):
@@ -170,5 +170,6 @@ class Turns(Case):
 
     def test_no_verb_is_left_out(self):
         tried = {" ".join(verb.split()[:2]) for verb in ON_A_LOG}
-        # Waypoints go as written, and so does what is drawn.
-        self.assertEqual(verbs_that_read(self, "q") - tried, {"rtraj joint", "rplot robot", "rplot series"})
+        # Waypoints go as written, and so does what is drawn. Touches have a test of their own.
+        self.assertEqual(verbs_that_read(self, "q") - tried,
+                         {"rtraj joint", "rplot robot", "rplot series", "rmodel calibrate"})

@@ -2,6 +2,7 @@
 
 int main(int argc, char** argv) {
   using namespace rkit;
-  return run_tool({"rmodel", "what is in a robot model", {show_verb(), list_verb(), check_verb(), export_verb()}}, argc,
-                  argv);
+  return run_tool(
+      {"rmodel", "what is in a robot model", {show_verb(), list_verb(), check_verb(), export_verb(), calibrate_verb()}},
+      argc, argv);
 }

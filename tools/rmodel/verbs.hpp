@@ -8,5 +8,6 @@ VerbInfo show_verb();
 VerbInfo list_verb();
 VerbInfo check_verb();
 VerbInfo export_verb();
+VerbInfo calibrate_verb();
 
 }  // namespace rkit
