@@ -42,6 +42,7 @@ inline void take(Box& box, const std::vector<Point>& points) {
 enum class Style : std::uint8_t {
   line,
   faint,    ///< A grey line in the background.
+  limit,    ///< A thin dashed line. With a pen below 0 it is dark grey.
   limb,     ///< A thick line.
   bar,      ///< Pairs of points are the ends of level bars.
   ring,     ///< A few marked points.
@@ -79,6 +80,9 @@ struct Panel {
 struct Figure {
   std::string title;
   std::vector<Panel> panels;
+  /// If it is not 0, the panels are many and small, and have their labels as headings. A picture fills about this many
+  /// columns with them, one after another, under one legend.
+  int columns = 0;
 };
 
 /// One figure, or the frames of an animation.

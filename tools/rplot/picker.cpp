@@ -36,7 +36,8 @@ void Picker::visit_scalar(const Search& search, JsonView json, const ValueUnits&
   const std::string_view unit = json.is_string() ? units.si_unit() : "";  // Only a string can have a unit.
   std::optional<double> value = number_in(json, unit.empty() ? "*" : unit);
   if (!value && json.flag()) value = json.flag() == true ? 1 : 0;
-  if (value && std::abs(*value) <= kLargestDrawn) return search.visit({path_, units, *value});
+  if (value && std::abs(*value) <= kLargestDrawn)
+    return search.visit({path_, std::string_view(path_).substr(last_step_), units, *value});
   if (named || value) {
     search.record.fail(Code::bad_value, "\"{}\" holds {}, which cannot be drawn", visible(path_), excerpt(json.text()));
   }
@@ -62,6 +63,7 @@ void Picker::walk(const Search& search, JsonView json, std::string_view rest, co
     if (!left) left = after(rest, "*");
     if (!left) continue;
     if (length > 0) path_ += '.';
+    last_step_ = path_.size();
     path_ += name.empty() ? step : name;
     if (key) {
       walk(search, item, *left, units.member(step), exact || is_per_joint);
@@ -74,6 +76,7 @@ void Picker::walk(const Search& search, JsonView json, std::string_view rest, co
 
 void Picker::pick(Record& record, JsonView object, std::string_view path, const Visit& visit) {
   path_.clear();
+  last_step_ = 0;
   walk({record, visit}, object, path, ValueUnits(schema_), /*named=*/false);
 }
 

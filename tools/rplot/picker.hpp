@@ -14,6 +14,7 @@ inline constexpr double kLargestDrawn = 1e300;
 
 struct Leaf {
   std::string_view path;  ///< In full, with the names of joints and axes.
+  std::string_view item;  ///< Its last step, which may have dots of its own.
   ValueUnits units;
   double value;  ///< In SI.
 };
@@ -43,7 +44,8 @@ class Picker {
   std::string_view item_name(const Field* field, int index, int count) const;
 
   const Schema& schema_;
-  std::string path_;  // Of the value that is being walked.
+  std::string path_;           // Of the value that is being walked,
+  std::size_t last_step_ = 0;  // and where its last step starts.
 };
 
 /// "tau (N·m)", or "q (rad or m)".

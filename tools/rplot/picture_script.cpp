@@ -23,6 +23,37 @@ int legend_rows(const Panel& panel) {
   return static_cast<int>(std::ranges::count_if(panel.traces, [](const Trace& t) { return !t.name.empty(); }));
 }
 
+constexpr double kGridRow = 140, kLeastGridRow = 80, kGridColumn = 480, kLeastGridColumn = 300;
+
+// In a grid, a panel's limits are named above it, beside its heading.
+std::string limits_note(const Panel& panel) {
+  const auto limit = std::ranges::find(panel.traces, Style::limit, &Trace::style);
+  return limit == panel.traces.end() ? "" : limit->name;
+}
+
+// The named lines of all the panels, each once and without its points.
+std::vector<Trace> shared_legend(const Figure& figure) {
+  std::vector<Trace> legend;
+  for (const Panel& panel : figure.panels) {
+    for (const Trace& trace : panel.traces) {
+      const bool is_new = std::ranges::find(legend, trace.name, &Trace::name) == legend.end();
+      if (trace.style == Style::line && !trace.name.empty() && is_new)
+        legend.push_back({.name = trace.name, .pen = trace.pen, .dash = trace.dash});
+    }
+  }
+  return legend;
+}
+
+// One tick alone would give no scale.
+Axis readable_axis(const Span& span, double count) {
+  const Axis axis = Axis::over(span, count);
+  return axis.ticks.size() > 1 ? axis : Axis::over(span, 5);
+}
+
+int grid_rows(const Figure& figure, int columns) {
+  return (static_cast<int>(figure.panels.size()) + columns - 1) / columns;
+}
+
 class PictureScript {
  public:
   PictureScript(const Film& film, const Canvas& canvas)
@@ -52,6 +83,7 @@ class PictureScript {
   }
 
   void choose_size(const Figure& figure) {
+    if (figure.columns > 0) return choose_grid_size(figure);
     const Panel& first = figure.panels[0];
     double each = figure.panels.size() > 1 ? 240 : 440;
     for (const Panel& panel : figure.panels) each = std::max(each, kLine * (std::min(legend_rows(panel), 32) + 1));
@@ -60,13 +92,35 @@ class PictureScript {
     height_ = first.equal ? 680 : std::min(100 + each * static_cast<double>(figure.panels.size()), 8000.0);
   }
 
-  void draw(const Figure& figure) {
-    put("reset\nset multiplot\nset border 15 back linecolor rgb '#555555'\nset tics nomirror out scale 0.6\n"
+  void choose_grid_size(const Figure& figure) {
+    double each = kGridColumn;
+    for (const Panel& panel : figure.panels)
+      each = std::max(each, 100 + text_width(panel.labels[1]) + text_width(limits_note(panel)));
+    width_ = std::clamp(each * figure.columns, 1000.0, 8000.0);
+    height_ = std::clamp(100 + kGridRow * grid_rows(figure, figure.columns), 540.0, 8000.0);
+  }
+
+  void put_style() {
+    put("reset\nset border 15 back linecolor rgb '#555555'\nset tics nomirror out scale 0.6\n"
         "set grid back linetype 1 linecolor rgb '#e4e4e4'\n"
         "set palette maxcolors 128 defined (0 '#440154', 1 '#3b528b', 2 '#21918c', 3 '#5ec962', 4 '#fde725')\n");
+  }
+
+  void draw(const Figure& figure) {
+    put("set multiplot\n");
+    put_style();
     if (!figure.title.empty()) put("set label {} at {} center\n", text(figure.title), screen(width_ / 2, 20));
     const std::vector<Box> boxes = boxes_of(figure);
     const double top = figure.title.empty() ? 20 : 44;
+    if (figure.columns > 0) {
+      draw_grid(figure, boxes, top);
+    } else {
+      draw_stack(figure, boxes, top);
+    }
+    put("unset multiplot\n");
+  }
+
+  void draw_stack(const Figure& figure, const std::vector<Box>& boxes, double top) {
     const double each = (height_ - top - kBelow + kLine) / static_cast<double>(boxes.size());
     double left = 0, right = 30;
     for (std::size_t i = 0; i < boxes.size(); ++i) {
@@ -86,7 +140,82 @@ class PictureScript {
       if (!figure.panels[i].view.solid) draw_flat(figure.panels[i], boxes[i], frame, i + 1 == boxes.size());
       put("unset label\n");
     }
-    put("unset multiplot\n");
+  }
+
+  void draw_grid(const Figure& figure, const std::vector<Box>& boxes, double top) {
+    if (const std::vector<Trace> legend = shared_legend(figure); !legend.empty()) {
+      draw_legend(legend, top);
+      top += kLine;
+    }
+    put("unset key\n");
+    const double room = height_ - top - kBelow + kLine / 2;
+    int columns = figure.columns;
+    while (room / grid_rows(figure, columns) < kLeastGridRow && width_ / (columns + 1) >= kLeastGridColumn) ++columns;
+    const int rows = grid_rows(figure, columns), count = static_cast<int>(boxes.size());
+    const double tall = std::max(room, kLine) / rows, wide = width_ / std::ceil(1.0 * count / rows);
+    const double height = std::max(tall - 1.5 * kLine, tall / 2);
+    std::vector<Axis> heights;
+    double margin = 0;
+    for (const Box& box : boxes) {
+      const Axis& axis = heights.emplace_back(readable_axis(box[1], height / 22));
+      margin = std::max(margin, 24 + kLetter * static_cast<double>(axis.label_width()));
+    }
+    for (int i = 0; i < count; ++i) {
+      const Panel& panel = figure.panels[i];
+      const int column = i / rows, row = i % rows;
+      const double bottom = top + tall * (row + 1) - kLine / 2;
+      const PictureFrame frame{wide * column + std::min(margin, wide / 3), wide * (column + 1) - 20, bottom - height,
+                               bottom};
+      const bool last = row + 1 == rows || i + 1 == count;
+      const double width = frame.right - frame.left;
+      put_margins(frame);
+      script += Axis::over(boxes[i][0], width / tick_room(boxes[i][0], width)).commands("x", last);
+      script += heights[i].commands("y");
+      put_heading(panel, frame);
+      if (last) put("set label {} at {} center\n", text(panel.labels[0]), screen(frame.left + width / 2, bottom + 42));
+      plot(panel, boxes[i], frame);
+      put("unset label\n");
+    }
+  }
+
+  // Where the two would run into each other, the note loses its first word, or at last goes inside the panel.
+  void put_heading(const Panel& panel, const PictureFrame& frame) {
+    const double room = frame.right - frame.left - text_width(panel.labels[1]);
+    std::string note = limits_note(panel);
+    if (text_width(note) > room) note.erase(0, note.find(' ') + 1);
+    const bool fits = text_width(note) <= room;
+    put("set label {} at {} left\n", text(panel.labels[1]), screen(frame.left, frame.top - kLine / 2));
+    if (note.empty()) return;
+    put("set label {} at {} right front textcolor rgb '#666666'\n", text(note),
+        fits ? screen(frame.right, frame.top - kLine / 2) : screen(frame.right - 4, frame.top + kLine * 0.75));
+  }
+
+  // A row of samples, as the key of a plot that is otherwise empty.
+  void draw_legend(const std::vector<Trace>& legend, double top) {
+    std::vector<std::string> samples;
+    samples.reserve(legend.size());
+    for (const Trace& trace : legend) samples.push_back(sample_of(trace));
+    put("set key at {} center top horizontal maxrows 1 Left reverse samplen 2 width 1\n",
+        screen(width_ / 2, top - kLine / 2));
+    put("set border 0\nunset tics\nplot [0:1][0:1] {}\n", join(samples));
+    put_style();
+  }
+
+  // An entry in the key, with nothing drawn.
+  std::string sample_of(const Trace& trace) const {
+    return fmt::format("NaN with {} linecolor rgb '{}' title {}", style_of(trace, 1), pen_colour(trace),
+                       text(trace.name));
+  }
+
+  void put_margins(const PictureFrame& frame) {
+    put("set lmargin at screen {:.5f}\nset rmargin at screen {:.5f}\n", frame.left / width_, frame.right / width_);
+    put("set tmargin at screen {:.5f}\nset bmargin at screen {:.5f}\n", 1 - frame.top / height_,
+        1 - frame.bottom / height_);
+  }
+
+  // The room that each tick needs along the bottom.
+  static double tick_room(const Span& x, double width) {
+    return std::max(70.0, kLetter * static_cast<double>(Axis::over(x, width / 70).label_width() + 2));
   }
 
   void put_key(const PictureFrame& frame) {
@@ -102,10 +231,8 @@ class PictureScript {
     const double width = frame.right - frame.left, height = frame.bottom - frame.top;
     if (panel.equal) make_equal(x, y, width, height);
     if (!panel.rows.empty()) y = {-0.6, static_cast<double>(panel.rows.size()) - 0.4};
-    put("set lmargin at screen {:.5f}\nset rmargin at screen {:.5f}\n", frame.left / width_, frame.right / width_);
-    put("set tmargin at screen {:.5f}\nset bmargin at screen {:.5f}\n", 1 - frame.top / height_,
-        1 - frame.bottom / height_);
-    const double room = std::max(70.0, kLetter * static_cast<double>(Axis::over(x, width / 70).label_width() + 2));
+    put_margins(frame);
+    const double room = tick_room(x, width);
     const Axis heights = panel.rows.empty() ? Axis::over(y, height / (panel.equal ? room : 45)) : Axis{y, {}};
     script += Axis::over(x, width / room).commands("x", last) + heights.commands("y");
     // Names are labels, since gnuplot takes the text of a tick for a format.
@@ -151,6 +278,7 @@ class PictureScript {
     switch (trace.style) {
       case Style::line: return fmt::format("lines linewidth 1.8 dashtype {}", 1 + trace.dash % 5);
       case Style::faint: return "lines linewidth 1.5";
+      case Style::limit: return "lines linewidth 1.2 dashtype 2";
       case Style::limb: return "lines linewidth 4";
       case Style::bar: return "boxxyerror fillstyle solid noborder";
       case Style::ring: return "points pointtype 7 pointsize 1.1";
@@ -179,6 +307,7 @@ class PictureScript {
     std::vector<std::string> plots;
     for (const Trace& trace : panel.traces) {
       const std::vector<Point>& points = trace.points;
+      if (points.empty() && trace.style == Style::limit) plots.push_back(sample_of(trace));
       if (points.empty()) continue;
       const bool joined = trace.style < Style::bar, coloured = trace.style == Style::coloured;
       const std::string colour = coloured ? "palette" : fmt::format("rgb '{}'", pen_colour(trace));

@@ -14,7 +14,7 @@ namespace rkit {
 namespace {
 
 constexpr double kCellHeight = 2;  // In widths of a cell.
-constexpr int kLeastPanelRows = 5;
+constexpr int kLeastPanelRows = 5, kRoomyPanelRows = 9;
 
 struct Word {
   int row, column;
@@ -125,7 +125,8 @@ class TextScript {
     }
     const std::vector<std::string>& names = figure_.panels[0].rows;
     const int named = static_cast<int>(names.size());
-    const int rows = named > 0 ? 2 * named + 1 : std::max(spare / count, kLeastPanelRows);
+    int rows = named > 0 ? 2 * named + 1 : std::max(spare / count, kLeastPanelRows);
+    if (figure_.columns > 0 && rows * count > spare) rows = kRoomyPanelRows;  // It must be scrolled anyway.
     height_ += rows * count - spare;
 
     std::vector<Axis> heights;
@@ -202,8 +203,10 @@ class TextScript {
       for (const auto& [column, row] : cells) {
         data += fmt::format("{:.6f} {:.6f} \"{}\"\n", 1.0 * column / columns, 1.0 * row / rows, trace.glyph);
       }
-      plots +=
-          fmt::format(",{} with labels textcolor rgb '{}'", add_datablock(panels_, count++, data), pen_colour(trace));
+      // Limits go first, so that the data cover them.
+      plots.insert(
+          trace.style == Style::limit ? 0 : plots.size(),
+          fmt::format(",{} with labels textcolor rgb '{}'", add_datablock(panels_, count++, data), pen_colour(trace)));
     }
     panels_ += fmt::format(
         "set lmargin at screen {:.6f}\nset rmargin at screen {:.6f}\nset tmargin at screen {:.6f}\n"
