@@ -4,15 +4,18 @@
 
 namespace rkit {
 
-CellInput::CellInput(Schema& schema, const ModelOptions& model_options, const SceneOptions& options, const Model& model,
-                     const Field& added)
-    : scene_(schema, model_options, options, model, OnBadShape::refuse, added),
-      fixed_(model, scene_.robot_solids(), scene_.fixed()) {
-  if (!fixed_.robot().parts.empty()) return;
-  fatal(
-      "{} has no collision shapes, so nothing could ever touch it; give its links some, as <collision> does in URDF "
-      "and \"shapes\" in a JSON model",
-      model.name);
+const Cell& CellInput::fixed() const {
+  if (const Cell* cell = loaded_.load(std::memory_order_acquire)) return *cell;
+  const std::lock_guard lock(loading_);
+  if (!fixed_) fixed_.emplace(model_, scene_.robot_solids(), scene_.fixed());
+  if (fixed_->robot().parts.empty()) {
+    fatal(
+        "{} has no collision shapes, so nothing could ever touch it; give its links some, as <collision> does in URDF "
+        "and \"shapes\" in a JSON model",
+        model_.name);
+  }
+  loaded_.store(&*fixed_, std::memory_order_release);
+  return *fixed_;
 }
 
 const Cell* RecordCell::read(Record& record) {
@@ -25,7 +28,7 @@ const Cell* RecordCell::read(Record& record) {
   return &cell_.emplace(input_.fixed().with(obstacles));
 }
 
-void check_extent(Record& record, const Posture& posture) {
+void check_extent(Record& record, const PostureView& posture) {
   const auto is_near = [](double value) { return std::abs(value) <= kMaxLength; };
   if (std::ranges::all_of(posture.q, is_near) && std::ranges::all_of(to_array(posture.base.p), is_near)) return;
   record.fail(Code::too_large, "a joint or the base is past the limit of {:g} for a collision check", kMaxLength);

@@ -18,7 +18,7 @@ Nearest nearest_of(const PartPair& pair, const Gap& gap, double distance, const 
 
 Checker::Checker(const Model& model) : state_(model), kinematics_(model) {}
 
-void Checker::load(int lane, const Posture& posture) {
+void Checker::load(int lane, const PostureView& posture) {
   for (std::size_t j = 0; j < state_.q.size(); ++j) set_lane(state_.q[j], lane, posture.q[j]);
   set_lane(state_.base, lane, posture.base);
 }
@@ -30,7 +30,7 @@ void Checker::search(const Cell& cell, double margin) {
   suspects_ = broad_phase_.at_postures(cell, kinematics_.X_WB, margin);
 }
 
-void Checker::search(const Cell& cell, double margin, const Posture& posture) {
+void Checker::search(const Cell& cell, double margin, const PostureView& posture) {
   for (int lane = 0; lane < kWidth<Lanes>; ++lane) load(lane, posture);
   search(cell, margin);
 }

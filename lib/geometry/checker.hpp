@@ -8,7 +8,7 @@
 
 namespace rkit {
 
-struct Posture {
+struct PostureView {
   std::span<const double> q;
   Pose base{};
 };
@@ -24,7 +24,7 @@ class Checker {
  public:
   explicit Checker(const Model& model);
 
-  void load(int lane, const Posture& posture);
+  void load(int lane, const PostureView& posture);
   /// Places the robot, and finds the parts that may be within `margin`. The cell must last until the next search.
   void search(const Cell& cell, double margin);
 
@@ -35,7 +35,7 @@ class Checker {
   std::optional<Nearest> nearest(int lane);
 
   /// Loads one posture in every lane and searches, so that lane 0 has the answers.
-  void search(const Cell& cell, double margin, const Posture& posture);
+  void search(const Cell& cell, double margin, const PostureView& posture);
 
  private:
   Pose X_WB(int body, int lane) const { return get_lane(kinematics_.X_WB[body], lane); }

@@ -24,7 +24,7 @@ struct Move::Lever {
   }
 };
 
-Move::Move(const Model& model, const Posture& from, const Posture& to) : model_(model), from_(from), to_(to) {
+Move::Move(const Model& model, const PostureView& from, const PostureView& to) : model_(model), from_(from), to_(to) {
   const Mat3 change = to.base.R - from.base.R;
   const bool turns = dot(change.x, change.x) + dot(change.y, change.y) > 0;
   if (turns) base_rotvec_ = to_rotvec(to.base.R * transpose(from.base.R));

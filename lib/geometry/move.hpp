@@ -19,7 +19,7 @@ struct Pace {
 class Move {
  public:
   /// The postures must outlive it.
-  Move(const Model& model, const Posture& from, const Posture& to);
+  Move(const Model& model, const PostureView& from, const PostureView& to);
 
   /// At time 1 these are exactly the move's end.
   template <class S>
@@ -40,7 +40,7 @@ class Move {
   void descend(int ancestor, int body, Lever& lever) const;
 
   const Model& model_;
-  const Posture &from_, &to_;
+  const PostureView &from_, &to_;
   Vec3 base_rotvec_{};
   double base_turn_ = 0, base_travel_ = 0;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ik/free_ik.hpp"
 #include "ik/jump.hpp"
 #include "ik/solver.hpp"
 
@@ -9,7 +10,7 @@ namespace rkit {
 class TargetPath {
  public:
   TargetPath(const Model& model, double max_jump)
-      : model_(model), limit_{.most = max_jump, .cause = JumpLimit::Cause::targets} {}
+      : model_(model), free_ik_(model), limit_{.most = max_jump, .cause = JumpLimit::Cause::targets} {}
 
   void restart() {
     previous_.clear();
@@ -20,14 +21,18 @@ class TargetPath {
 
   /// An answer that jumps is a failure, but the path starts afresh from it, so that the next target need not fail too.
   /// If only rounding called for the jump, the path stays where it would have been without.
-  /// `dt` is the time since the last target.
+  /// `dt` is the time since the last target. Given a cell, the answer touches nothing in it.
   std::optional<Failure> solve(IkSolver& solver, const Target& target, std::span<const double> seed, bool precise,
-                               IkAnswer& answer, double dt = kUnlimited) {
+                               IkAnswer& answer, double dt = kUnlimited, const Cell* cell = nullptr) {
     const IkStart start{.seed = seed, .anchor = anchor_, .precise = precise, .dt = dt, .max_jump = limit_.most};
     if (auto why = solver.solve(target, start, answer)) return why;
+    const std::optional<PartPair> touch = cell != nullptr ? free_ik_.touch_in(*cell, target, answer) : std::nullopt;
+    if (auto why = touch ? free_ik_.replace(solver, *cell, target, seed, answer) : std::nullopt) return why;
     std::optional<Failure> jump;
     if (!previous_.empty()) jump = limit_.check(model_, solver.joints(), previous_, answer.q);
-    if (const std::optional<NearMiss> near = jump ? near_miss(solver, target, previous_) : std::nullopt) {
+    if (jump && touch) {
+      jump->message = fmt::format("{}, and to be free of that, {}", describe_touch(*touch, 0), jump->message);
+    } else if (const std::optional<NearMiss> near = jump ? near_miss(solver, target, previous_) : std::nullopt) {
       jump->message += fmt::format(". Without the jump it misses by {}", describe(near->miss));
       previous_ = near->q;
       return jump;
@@ -69,6 +74,7 @@ class TargetPath {
   }
 
   const Model& model_;
+  FreeIk free_ik_;
   JumpLimit limit_;
   std::vector<double> previous_, anchor_;
 };

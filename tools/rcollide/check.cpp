@@ -133,7 +133,7 @@ class SweepCheck final : public ScanVerb {
     void begin(std::string_view /*label*/) override { last_base_.reset(); }
 
     void step(Record& record, Emitter& out) override {
-      const Posture posture = verb_.source_.read(record);
+      const PostureView posture = verb_.source_.read(record);
       const Cell* cell = cell_.read(record);
       if (!record.failed()) judge(record, *cell, posture);
       if (!record.failed()) {
@@ -144,13 +144,13 @@ class SweepCheck final : public ScanVerb {
     }
 
    private:
-    void judge(Record& record, const Cell& cell, const Posture& posture) {
+    void judge(Record& record, const Cell& cell, const PostureView& posture) {
       Verdicts& verdicts = verb_.verdicts_;
       if (!last_base_) {
         checker_.search(cell, verb_.margin_, posture);
         return judge_posture(record, checker_, 0, verdicts);
       }
-      const Posture last{last_q_, *last_base_};
+      const PostureView last{last_q_, *last_base_};
       const Move move(model_, last, posture);
       if (auto why = move.check_length()) return record.fail(std::move(*why));
       const Clearance clearance{.margin = verb_.margin_};

@@ -4,8 +4,8 @@
 
 namespace rkit {
 
-Posture PostureSource::read(Record& record) const {
-  const Posture posture{record.numbers(input.q), input.read_base(record)};
+PostureView PostureSource::read(Record& record) const {
+  const PostureView posture{record.numbers(input.q), input.read_base(record)};
   check_extent(record, posture);
   return posture;
 }
@@ -19,7 +19,7 @@ PostureMapper::PostureMapper(const PostureSource& source, double margin)
 
 void PostureMapper::load(Record& record, int lane) {
   if (source_.cells.adds_obstacles(record)) return;
-  const Posture posture = source_.read(record);
+  const PostureView posture = source_.read(record);
   if (record.failed()) return;
   together_.load(lane, posture);
   any_loaded_ = true;
@@ -31,7 +31,7 @@ void PostureMapper::compute() {
 
 void PostureMapper::finish(Record& record, int lane) {
   if (!source_.cells.adds_obstacles(record)) return answer(record, together_, lane);
-  const Posture posture = source_.read(record);
+  const PostureView posture = source_.read(record);
   const Cell* cell = cell_.read(record);
   if (record.failed()) return;
   alone_.search(*cell, margin_, posture);

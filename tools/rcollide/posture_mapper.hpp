@@ -18,10 +18,12 @@ struct PostureOptions : ModelOptions {
 
 struct PostureSource {
   PostureSource(const PostureOptions& options, const LoadedModel& robot, Schema& schema)
-      : input(schema), cells(schema, options, options.scene, *robot) {}
+      : input(schema), cells(schema, options, options.scene, *robot) {
+    cells.fixed();
+  }
 
   /// It points into the record, and fails that if it is bad.
-  Posture read(Record& record) const;
+  PostureView read(Record& record) const;
 
   PostureInput input;
   CellInput cells;

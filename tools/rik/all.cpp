@@ -1,5 +1,6 @@
 #include "answers.hpp"
 #include "base/log.hpp"
+#include "ik/free_ik.hpp"
 #include "run/map.hpp"
 #include "targets.hpp"
 #include "verbs.hpp"
@@ -25,13 +26,11 @@ class All final : public MapVerb {
  private:
   class Work final : public Mapper {
    public:
-    explicit Work(const All& verb) : verb_(verb), reader_(verb.input_) {}
+    explicit Work(const All& verb) : verb_(verb), reader_(verb.input_), free_ik_(verb.input_.model()) {}
 
     void finish(Record& record, int /*lane*/) override {
       if (!reader_.read(record)) return;
-      if (auto why = reader_.solver().solve_all(reader_.target, reader_.seed, answers_)) {
-        return record.fail(std::move(*why));
-      }
+      if (auto why = solve_all()) return record.fail(std::move(*why));
       if (!answers_[0].complete && verb_.incomplete_.first_time()) warn_incomplete(record);
       next_ = 0;
       again(record);
@@ -50,6 +49,11 @@ class All final : public MapVerb {
     }
 
    private:
+    std::optional<Failure> solve_all() {
+      if (reader_.cell == nullptr) return reader_.solver().solve_all(reader_.target, reader_.seed, answers_);
+      return free_ik_.solve_all(reader_.solver(), *reader_.cell, reader_.target, reader_.seed, answers_);
+    }
+
     void warn_incomplete(const Record& record) {
       if (reader_.target.has_free_axis())
         return log::warn("with --free-axis, these are the distinct answers of a search, and may not be all");
@@ -62,6 +66,7 @@ class All final : public MapVerb {
 
     const All& verb_;
     TargetReader reader_;
+    FreeIk free_ik_;
     IkAnswers answers_;
     std::size_t next_ = 0;
   };

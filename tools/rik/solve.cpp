@@ -63,7 +63,7 @@ class Solve final : public ScanVerb {
       const bool has_own_seed = !path_.previous().empty() || record.has(verb_.seed_);
       const bool timed = record.has(verb_.t_);
       const double t = record.number(verb_.t_), dt = t - std::exchange(last_t_, t);
-      if (auto why = path_.solve(reader_.solver(), reader_.target, reader_.seed, timed, answer_, dt)) {
+      if (auto why = path_.solve(reader_.solver(), reader_.target, reader_.seed, timed, answer_, dt, reader_.cell)) {
         if (why->code == Code::jump) speeds_.interrupt();
         return record.fail(std::move(*why));
       }
@@ -75,7 +75,7 @@ class Solve final : public ScanVerb {
       }
       verb_.output_.write(record, answer_, reader_.seed).close_object();
       for (const KneePair& knees : reader_.knee_pairs()) check_knees(record, knees);
-      if (has_own_seed && !verb_.detour_.done()) check_detour(record);
+      if (has_own_seed && reader_.cell == nullptr && !verb_.detour_.done()) check_detour(record);
     }
 
     void check_detour(const Record& record) {
@@ -127,13 +127,17 @@ VerbInfo solve_verb() {
           "With --position-first, ik.rot_err is the angle that is left, and ik.reached says whether the whole pose was "
           "met. "
           "It is the least that a search from many starts finds, or along a path the least that the arm can come to "
-          "from where it is.",
-      .examples = {{"Can the tool get here, pointing down?", "rik -m ur5e --pos 0.4,0.2,0.3 --quat 1,0,0,0 --pretty"},
-                   {"How near can it get?", "rik -m ur5e --pos 1.5,0,0.2 --closest --only ik"},
-                   {"Point a drill down, with the last joint locked",
-                    "rik -m ur5e --lock wrist_3_joint=0 --pos 0.4,0.2,0.3 --quat 1,0,0,0 --free-axis z --pretty"},
-                   {"At full stretch, how much of the orientation is lost?",
-                    "rik -m planar:1,1,1 --pos 2.8,0 --yaw 90deg --position-first --pretty"}},
+          "from where it is. With --collide, a target that is reached only in collision fails with the code collision. "
+          "Only each answer is checked, not the move to it; `rcollide check --sweep` does that.",
+      .examples =
+          {{"Can the tool get here, pointing down?", "rik -m ur5e --pos 0.4,0.2,0.3 --quat 1,0,0,0 --pretty"},
+           {"How near can it get?", "rik -m ur5e --pos 1.5,0,0.2 --closest --only ik"},
+           {"Reach past a ball that is where the elbow would be",
+            R"(rik -m ur5e --pos 0.4,0.2,0.3 --quat 1,0,0,0 --obstacles '[{"sphere":0.1,"pos":[0.05,0,0.6]}]' --only q --precision 3)"},
+           {"Point a drill down, with the last joint locked",
+            "rik -m ur5e --lock wrist_3_joint=0 --pos 0.4,0.2,0.3 --quat 1,0,0,0 --free-axis z --pretty"},
+           {"At full stretch, how much of the orientation is lost?",
+            "rik -m planar:1,1,1 --pos 2.8,0 --yaw 90deg --position-first --pretty"}},
       .binder = binder<SolveOptions, Solve>()};
 }
 

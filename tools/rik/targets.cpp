@@ -16,13 +16,14 @@ ChoiceOption free_axis_option(OptionTable& table) {
   return {table, {"free-axis", "only point this axis of the frame, and leave the spin about it free"}, {"x", "y", "z"}};
 }
 
-TargetOptions::TargetOptions(Runner runner) : ModelOptions(runner, kUsesFrames) {
+TargetOptions::TargetOptions(Runner runner) : ModelOptions(runner, kUsesFrames | kUsesShapes) {
   const PoseFields target{field::pos.described("where the frame must be"),
                           "its orientation as [x,y,z,w], if that matters"};
   may_read(target.all(), Need::main);
   may_read(field::base_pose.all());
   may_read(
       {field::frames.described("a target for each of several frames, by name"), field::relative_to, field::q_seed});
+  may_read(field::obstacles);
   may_write({kAnswer, kIk});
 }
 
@@ -33,9 +34,12 @@ TargetInput::TargetInput(const TargetOptions& options, const LoadedModel& robot,
       frames_(schema),
       relative_to_(schema.reads(field::relative_to)),
       seed_(schema.reads(field::q_seed)),
+      cells_(schema, options, options.scene, *robot),
+      always_collides_(options.collide || options.scene.files.given() || options.srdf.given() ||
+                       options.gives(field::obstacles)),
       settings_{.method = options.method.as<IkSettings::Method>(),
                 .tolerance = *options.tol,
-                .floor = *options.floor,
+                .floor = options.scene.floor.given() ? *options.scene.floor : IkSettings().floor,
                 .branch = *options.branch,
                 .closest = options.closest.given(),
                 .position_first = position_first},
@@ -54,6 +58,7 @@ TargetInput::TargetInput(const TargetOptions& options, const LoadedModel& robot,
   }
   if (settings_.closest) options.branch.refuse("cannot go with --closest, which searches every branch");
   if (options.gives(field::pos) || options.gives(field::T)) robot.require_one_frame("a target in pos");
+  if (always_collides_) cells_.fixed();
   if (robot.frames().empty() || !settings_.needs_closed_form()) return;
   const Target whole{{}, std::vector<Goal>(robot.frames().size(), {{}, rows_})};
   if (const auto why = IkSolver(*robot, robot.frames(), 0, settings_).check_settings(whole)) throw Fatal(why->message);
@@ -156,6 +161,8 @@ bool TargetReader::read(Record& record, std::span<const double> previous) {
   target.base = input_.base_.given(record) ? input_.base_.read(record).over({}) : Pose{};
   read_goals(record);
   const int reference = read_reference(record);
+  cell = input_.always_collides_ || input_.cells_.adds_obstacles(record) ? cell_.read(record) : nullptr;
+  if (cell != nullptr) check_extent(record, {record.numbers(input_.seed_), target.base});
   if (record.failed()) return false;
   if (input_.free_axis_ >= 0 || input_.settings_.position_first) warn_if_no_orientation(record);
   choose_solver(reference < 0 ? 0 : model_.frames[reference].body);

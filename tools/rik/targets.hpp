@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/log.hpp"
+#include "fields/cell_input.hpp"
 #include "fields/frames.hpp"
 #include "fields/loaded_model.hpp"
 #include "fields/pose.hpp"
@@ -31,7 +32,9 @@ struct TargetOptions : ModelOptions {
                       "best"};
   NumberOption tol{*this, {"tol", "the largest error"}, "m|rad", Range::positive, IkSettings().tolerance};
   NamesOption branch{*this, {"branch", "keep to a branch: any of left or right, up or down, flip or noflip", "B"}};
-  NumberOption floor{*this, {"floor", "reject answers whose z_min is below this"}, "m", Range::any, IkSettings().floor};
+  SceneOptions scene{*this, "reject answers whose z_min is below this; with --collide, it is an obstacle too"};
+  FlagOption collide{*this,
+                     {"collide", "give only answers that touch nothing; --scene, --srdf and obstacles imply it"}};
   FlagOption closest{*this, {"closest", "give the nearest pose, with ik.reached false, in place of an error"}};
 };
 
@@ -50,6 +53,8 @@ class TargetInput {
   PoseInput pose_, base_;
   Frames<PoseInput> frames_;
   In relative_to_, seed_;
+  CellInput cells_;
+  bool always_collides_;
   IkSettings settings_;
   unsigned rows_;
   int free_axis_;
@@ -60,7 +65,8 @@ class TargetInput {
 /// One thread's reading of records. It keeps a solver for the frames of the last one.
 class TargetReader {
  public:
-  explicit TargetReader(const TargetInput& input) : input_(input), model_(input.model()), kinematics_(model_) {}
+  explicit TargetReader(const TargetInput& input)
+      : input_(input), model_(input.model()), kinematics_(model_), cell_(input.cells_) {}
 
   /// False if it failed the record. Joints that move the target start at `previous`, if there is one.
   bool read(Record& record, std::span<const double> previous = {});
@@ -69,6 +75,7 @@ class TargetReader {
   const std::vector<KneePair>& knee_pairs() const { return knee_pairs_; }
   Target target;
   std::vector<double> seed;
+  const Cell* cell = nullptr;  ///< What the answer must not touch; null if that does not count.
 
  private:
   void read_goals(Record& record);
@@ -84,6 +91,7 @@ class TargetReader {
   const TargetInput& input_;
   const Model& model_;
   Kinematics<double> kinematics_;
+  RecordCell cell_;
   std::vector<int> frames_, solver_frames_;
   int solver_held_ = -1;
   std::unique_ptr<IkSolver> solver_;

@@ -26,7 +26,9 @@ WorldFields::WorldFields(Schema& schema, const ModelOptions& model_options, cons
       base(schema, field::base_pose),
       base_out(schema, field::base_pose),
       episode(schema.writes(field::episode.with(kMoved))),
-      obstacles(schema.writes(field::obstacles.with(kMoved))) {}
+      obstacles(schema.writes(field::obstacles.with(kMoved))) {
+  cells.fixed();
+}
 
 EpisodeWorld::EpisodeWorld(const WorldFields& fields, std::string_view label)
     : fields_(fields), label_(compact(label)), cell_(fields.cells.fixed()) {}

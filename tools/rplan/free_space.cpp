@@ -43,7 +43,7 @@ std::optional<PartPair> FreeSpace::touch_at(const Joints& q) {
 }
 
 bool FreeSpace::sweeps_free(const Joints& from, const Joints& to, const Clearance& clearance) {
-  const Posture start{from, base_}, end{to, base_};
+  const PostureView start{from, base_}, end{to, base_};
   return !sweeper_.first_touch(*cell_, Move(model_, start, end), clearance);
 }
 
@@ -55,7 +55,7 @@ bool FreeSpace::clears(const Joints& from, const Joints& to, double room) {
 
 // Two links near each other by no more than both travel.
 double FreeSpace::greatest_travel(const Joints& from, const Joints& to) const {
-  const Posture start{from, base_}, end{to, base_};
+  const PostureView start{from, base_}, end{to, base_};
   const Move move(model_, start, end);
   double travel = 0;
   for (const RobotParts::Group& group : cell_->robot().groups)

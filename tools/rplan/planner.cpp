@@ -67,7 +67,7 @@ Bounds WayPlanner::bounds_for(const Joints& start, const Path& goals) const {
 std::optional<Failure> WayPlanner::plan(const Joints& start, Path goals, Path& path) {
   std::ranges::stable_sort(goals, {}, [&](const Joints& goal) { return distance_between(start, goal); });
   for (const Joints& goal : goals) {
-    const Posture from{start}, to{goal};
+    const PostureView from{start}, to{goal};
     if (auto why = Move(model_, from, to).check_length()) return why;
     if (!space.is_free(start, goal)) continue;
     path = {start, goal};
