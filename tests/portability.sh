@@ -56,11 +56,11 @@ for_aarch64() {
   share/setup.sh test aarch64
   local root=$cache/arm64 libraries=$cache/arm64/usr/lib/aarch64-linux-gnu
   # Libraries that are headers alone come from this machine.
-  [[ -d $libraries ]] || unpack_arm64 "$root" catch2 libdragonbox-dev libfmt-dev libfmt9 libpugixml-dev libpugixml1v5 \
-    libspdlog-dev libspdlog1.10
+  [[ -e $libraries/libassimp.so ]] || unpack_arm64 "$root" catch2 libdragonbox-dev libfmt-dev libfmt9 libpugixml-dev libpugixml1v5 \
+    libspdlog-dev libspdlog1.10 libassimp-dev libassimp5 libdraco7 libminizip1 zlib1g libqhull-dev libqhull-r8.0
   # The cross compiler's C library has no modules for iconv. Only the emulated programs may see these.
   [[ -d $root-libc ]] || unpack_arm64 "$root-libc" libc6
-  export QEMU_SET_ENV=GCONV_PATH=$root-libc/usr/lib/aarch64-linux-gnu/gconv
+  export QEMU_SET_ENV=GCONV_PATH=$root-libc/usr/lib/aarch64-linux-gnu/gconv,LD_LIBRARY_PATH=$libraries:$root/lib/aarch64-linux-gnu
   export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
   build aarch64 -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ \
     -DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64 -DCMAKE_PREFIX_PATH="$root/usr"

@@ -55,6 +55,16 @@ std::vector<PartPair> Checker::all_touches(int lane) const {
   return pairs;
 }
 
+std::vector<PartPair> Checker::near_hulls(int lane) const {
+  std::vector<PartPair> pairs;
+  for (const Suspect& pair : suspects_) {
+    if (!is_in(pair, lane)) continue;
+    const Gap gap = gap_between(pair.a->form->root.hull, X_BA(pair, lane), pair.b->form->root.hull, {margin_, margin_});
+    if (gap.at_least <= margin_) pairs.push_back(pair);
+  }
+  return pairs;
+}
+
 // The search widens until it holds a pair that is within its own reach, as no other can then be nearer.
 std::optional<Nearest> Checker::nearest(int lane) {
   if (const std::optional<PartPair> pair = first_touch(lane)) {

@@ -31,6 +31,8 @@ class Checker {
   /// Two parts that touch or are within the margin, if any do.
   std::optional<PartPair> first_touch(int lane) const;
   std::vector<PartPair> all_touches(int lane) const;
+  /// The pairs whose hulls are within the margin.
+  std::vector<PartPair> near_hulls(int lane) const;
   /// After a search with no margin. Nothing if no pair is checked.
   std::optional<Nearest> nearest(int lane);
 

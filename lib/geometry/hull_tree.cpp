@@ -9,7 +9,7 @@ namespace rkit {
 namespace {
 
 // Fewer points than this are searched about as quickly as their hull's.
-const std::size_t kFewPoints = std::getenv("FEW") ? std::atoi(std::getenv("FEW")) : 48;
+constexpr std::size_t kFewPoints = 48;
 
 std::vector<Vec3> outer_points(const Mesh& mesh, const std::vector<int>& triangles) {
   std::vector<int> corners;

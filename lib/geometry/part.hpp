@@ -21,6 +21,8 @@ struct BodyPart {
 struct PartPair {
   const BodyPart *a = nullptr, *b = nullptr;
 
+  bool operator==(const PartPair& other) const = default;
+
   /// A's pose in B, given a function from a body to its pose in the world.
   template <class Place>
   Pose X_BA(const Place& X_WB) const {

@@ -6,7 +6,7 @@ namespace rkit {
 namespace {
 
 // A move is first cut into pieces in which no point travels further than this, in metres. It affects only speed.
-const double kPieceTravel = std::getenv("PIECE") ? std::atof(std::getenv("PIECE")) : 0.25;
+constexpr double kPieceTravel = 0.25;
 constexpr double kMostBatches = 4096;
 
 }  // namespace
@@ -19,6 +19,7 @@ class Sweeper::Search {
         move_(move),
         margin_(clearance.margin),
         tolerance_(clearance.tolerance),
+        haste_(clearance.haste),
         finds_all_(finds_all) {}
 
   // Most moves that collide do so at the end of some piece, so all those are tried before anything finer.
@@ -36,9 +37,10 @@ class Sweeper::Search {
 
  private:
   bool is_done() const { return !finds_all_ && !space_.touches_.empty(); }
-  bool is_known(const PartPair& pair) const {
-    return std::ranges::any_of(space_.touches_,
-                               [&](const PartPair& other) { return other.a == pair.a && other.b == pair.b; });
+  bool is_known(const PartPair& pair) const { return std::ranges::count(space_.touches_, pair) > 0; }
+  bool is_hasty(const PartPair& pair) const {
+    const bool is_mesh_obstacle = pair.b->body == kWorld && !pair.b->form->root.is_leaf();
+    return haste_ != nullptr && !is_mesh_obstacle && std::ranges::count(haste_->except, pair) == 0;
   }
 
   // Returns their count, which fills whole batches of lanes.
@@ -78,7 +80,7 @@ class Sweeper::Search {
         if ((pair.lanes >> lane & 1) == 0) continue;
         const Moment start{starts.v[lane], pair.X_BA([&](int body) { return get_lane(X_start[body], lane); })};
         const Moment end{ends.v[lane], pair.X_BA([&](int body) { return get_lane(X_end[body], lane); })};
-        if (!touches_at_end({pair, pace, start, end})) continue;
+        if (!touches_at_end({pair, pace, is_hasty(pair), start, end})) continue;
         space_.touches_.push_back(pair);
         break;
       }
@@ -92,9 +94,15 @@ class Sweeper::Search {
     const Gap gap = swept_gap(stretch, a, b);
     if (gap.at_least > needed_gap(stretch)) return false;
     if (gap.corner_is_inside) return true;
-    if (gap.at_least <= margin_ + kTouching && find_touch(a, stretch.end.X_BA, b, margin_)) return true;
+    if (gap.at_least <= margin_ + kTouching && touches_at(stretch, stretch.end, a, b)) return true;
     space_.doubts_.push_back(stretch);
     return false;
+  }
+
+  bool touches_at(const Stretch& stretch, const Moment& moment, const HullNode& a, const HullNode& b) const {
+    if (!stretch.is_hasty) return find_touch(a, moment.X_BA, b, margin_).has_value();
+    const double near = margin_ + haste_->tolerance;
+    return gap_between(a.hull, moment.X_BA, b.hull, {.near = near, .far = margin_}).at_least <= margin_;
   }
 
   double needed_gap(const Stretch& stretch) const {
@@ -123,9 +131,10 @@ class Sweeper::Search {
     // The hull of a shape that turns holds places that the shape never reaches, but none further from it than this.
     const double excess = bow + stretch.pace.turn * time * a.radius() / 2;
     const bool hulls_meet = gap.at_least <= margin_ + kTouching;
-    const bool is_brief = excess + 2 * bow <= tolerance_ / 2 || time < 1e-12;
-    if (a.is_leaf() && b.is_leaf()) {
-      if (is_brief || gap.at_most + excess <= margin_ + tolerance_) return true;
+    const double tolerance = stretch.is_hasty ? haste_->tolerance : tolerance_;
+    const bool is_brief = excess + 2 * bow <= tolerance / 2 || time < 1e-12;
+    if (stretch.is_hasty || (a.is_leaf() && b.is_leaf())) {
+      if (is_brief || gap.at_most + excess <= margin_ + tolerance) return true;
       return meets_in_halves(stretch, a, b, hulls_meet);
     }
     const bool opens_a = opens_first(a, b);
@@ -138,15 +147,16 @@ class Sweeper::Search {
 
   bool meets_in_halves(const Stretch& stretch, const HullNode& a, const HullNode& b, bool hulls_meet) {
     const Moment middle = moment_at((stretch.start.time + stretch.end.time) / 2, stretch.pair);
-    if (hulls_meet && find_touch(a, middle.X_BA, b, margin_)) return true;
-    return meets({stretch.pair, stretch.pace, stretch.start, middle}, a, b) ||
-           meets({stretch.pair, stretch.pace, middle, stretch.end}, a, b);
+    if (hulls_meet && touches_at(stretch, middle, a, b)) return true;
+    return meets({stretch.pair, stretch.pace, stretch.is_hasty, stretch.start, middle}, a, b) ||
+           meets({stretch.pair, stretch.pace, stretch.is_hasty, middle, stretch.end}, a, b);
   }
 
   Sweeper& space_;
   const Cell& cell_;
   const Move& move_;
   double margin_, tolerance_;
+  const Haste* haste_;
   bool finds_all_;
 };
 

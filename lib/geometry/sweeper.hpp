@@ -9,9 +9,16 @@
 
 namespace rkit {
 
+/// A search for a path may take a move for blocked that is not, if that is much sooner told.
+struct Haste {
+  double tolerance = 0;            ///< The robot's meshes count as their hulls, and a miss by this much as a touch,
+  std::vector<PartPair> except{};  ///< but for these pairs, and obstacles that are meshes.
+};
+
 struct Clearance {
   double margin = 0;        ///< A move that comes this near is never called free.
-  double tolerance = 1e-6;  ///< One that stays this much further away always is.
+  double tolerance = 1e-6;  ///< One that stays this much further away always is, unless there is haste.
+  const Haste* haste = nullptr;
 };
 
 /// One thread's workspace.
@@ -33,6 +40,7 @@ class Sweeper {
   struct Stretch {
     PartPair pair;
     Pace pace;
+    bool is_hasty;
     Moment start, end;
   };
   class Search;

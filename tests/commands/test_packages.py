@@ -7,6 +7,7 @@ import subprocess
 import unittest
 from shlex import quote
 
+from bodies import binary_stl, brick, plotter
 from shell import BIN, ROOT, TOOLS, Case, jsonl
 
 BUILD = BIN.parent
@@ -52,6 +53,10 @@ class Installed(Case):
                 self.assertTrue((prefix / "share" / part).is_file(), part)
         self.assertEqual(self.run_in(prefix, JOB), self.expected)
         self.assertIn("anti-windup", self.run_in(prefix, quote(f"{prefix}/share/rkit/examples/windup.sh")))
+        self.write("brick.stl", binary_stl(brick((0, 0, 0), (1, 1, 1))))
+        self.write("robot.urdf", plotter('<mesh filename="brick.stl"/>'))
+        distance = self.run_in(prefix, "rcollide distance -m robot.urdf --floor -2 --q 0,0 --only distance")
+        self.assertEqual(distance, '{"distance":2}\n')
         # Without its own models or library it must fail, so no other copy was in use.
         shutil.rmtree(prefix / "share/rkit")
         self.run_in(prefix, "rmodel -m ur5e", status=2)

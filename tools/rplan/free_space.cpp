@@ -6,6 +6,7 @@ namespace rkit {
 namespace {
 
 constexpr double kUsualRoom = 2e-4, kLeastRoom = 2e-6;  // In metres.
+constexpr double kHastyTolerance = 0.005;
 
 }  // namespace
 
@@ -29,7 +30,13 @@ void FreeSpace::enter(const Cell& cell, const Pose& base) {
 // A sweep may take twice the room to decide, so the postures need more than that.
 void FreeSpace::fit_room_to(const Path& postures) {
   room_ = kUsualRoom;
+  haste_ = {kHastyTolerance};
+  is_hasty_ = true;
   for (const Joints& q : postures) {
+    checker_.search(*cell_, margin_ + kUsualRoom + kHastyTolerance, {q, base_});
+    const std::vector<PartPair> close = checker_.near_hulls(0);
+    haste_.except.insert(haste_.except.end(), close.begin(), close.end());
+    if (close.empty()) continue;
     for (; room_ / 2 >= kLeastRoom; room_ /= 2) {
       checker_.search(*cell_, margin_ + 3 * room_, {q, base_});
       if (!checker_.first_touch(0)) break;
@@ -48,6 +55,10 @@ bool FreeSpace::sweeps_free(const Joints& from, const Joints& to, const Clearanc
 }
 
 bool FreeSpace::is_free(const Joints& from, const Joints& to) { return sweeps_free(from, to, {.margin = margin_}); }
+
+bool FreeSpace::is_roomy(const Joints& from, const Joints& to) {
+  return sweeps_free(from, to, {.margin = margin_ + room_, .tolerance = room_, .haste = is_hasty_ ? &haste_ : nullptr});
+}
 
 bool FreeSpace::clears(const Joints& from, const Joints& to, double room) {
   return sweeps_free(from, to, {.margin = margin_ + room, .tolerance = std::min(room, room_)});

@@ -12,7 +12,7 @@ struct PlanOptions : ModelOptions {
   SceneOptions scene{*this};
   NumberOption margin{*this, {"margin", "the clearance to keep, between links too"}, "m", Range::not_negative, 0};
   FlagOption blend{*this, {"blend", "give each added corner the largest blend that stays free under rtraj path"}};
-  CountOption budget{*this, {"budget", "the most random samples for one waypoint"}, {1, 1'000'000'000}, 100'000};
+  CountOption budget{*this, {"budget", "the most random samples for one waypoint"}, {1, 1'000'000'000}, 200'000};
   CountOption seed{
       *this, {"seed", "of the random samples; another gives another path"}, {0, std::numeric_limits<long>::max()}, 1};
 };

@@ -5,15 +5,11 @@
 namespace rkit {
 namespace {
 
-double tune2(const char* name, double otherwise) {
-  const char* v = std::getenv(name);
-  return v ? std::atof(v) : otherwise;
-}
-const int kRounds = tune2("ROUNDS", 3), kCutsInRound = tune2("CUTS", 10), kSlidesInRound = tune2("SLIDES", 10);
+constexpr int kRounds = 3, kCutsInRound = 10, kSlidesInRound = 10;
 // A change that saves less than this share of the length is not worth a sweep, or another corner.
-const double kLeastGain = tune2("GAIN", 0.003);
+constexpr double kLeastGain = 0.003;
 
-// A point of a path: after one of its corners, by a share of the next move.
+// A posture on the move that starts at the corner `after`.
 struct Spot {
   std::size_t after;
   Joints q;

@@ -8,14 +8,14 @@
 namespace rkit {
 namespace {
 
-double tune(const char* name, double otherwise) {
-  const char* v = std::getenv(name);
-  return v ? std::atof(v) : otherwise;
-}
 // A tree grows by at most this share of the bounds' diagonal at a time.
-const double kStride = tune("STRIDE", 0.07);
-// A node whose move was blocked is likely hemmed in, so its next is shorter by this factor, down to a least share.
-const double kShrink = tune("SHRINK", 0.7), kLeastShare = tune("LEAST", 0.1), kGrow = tune("GROW", 2);
+constexpr double kStride = 0.08;
+// A node whose move was blocked is likely hemmed in, so its next is shorter, down to a least share of a stride. The
+// node that a free move adds may go further again.
+constexpr double kShrink = 0.9, kLeastShare = 0.25, kGrow = 2;
+constexpr long kWanderEvery = 5;
+// A search that has not ended after this many samples may need a narrow gap.
+constexpr long kHastySamples = 5000;
 
 class Tree {
  public:
@@ -81,9 +81,10 @@ class TreeSearch {
   std::optional<Path> run(const Joints& start, const Path& goals, long budget) {
     Tree from_start({start}), from_goals(goals);
     for (long spent = 0; spent < budget; ++spent) {
+      if (spent == kHastySamples) space_.stop_hurrying();
       const bool start_grows = from_start.nodes.size() < from_goals.nodes.size();
       Tree &grower = start_grows ? from_start : from_goals, &other = start_grows ? from_goals : from_start;
-      const std::optional<int> added = grow(grower);
+      const std::optional<int> added = spent % kWanderEvery == kWanderEvery - 1 ? wander(grower) : grow(grower);
       const std::optional<int> met = added ? reach(other, grower.nodes[*added].q) : std::nullopt;
       if (!met) continue;
       Path path = from_start.path_to_root(start_grows ? *added : *met);
@@ -111,6 +112,20 @@ class TreeSearch {
     if (space_.is_roomy(node.q, next)) return tree.add(std::move(next), nearest, std::min(kGrow * node.share, 1.0));
     node.share = std::max(kShrink * node.share, kLeastShare);
     return std::nullopt;
+  }
+
+  // A step of any length and direction from any node. Near the limits nearly all samples lie to one side of a tree, and
+  // in a tight place no whole stride is free.
+  std::optional<int> wander(Tree& tree) {
+    const int node = static_cast<int>(random_.next() % tree.nodes.size());
+    Joints next = tree.nodes[node].q;
+    const double share = kStride * random_.uniform();
+    for (std::size_t j = 0; j < next.size(); ++j) {
+      const double step = share * random_.uniform(-1, 1) * (bounds_.high[j] - bounds_.low[j]);
+      next[j] = std::clamp(next[j] + step, bounds_.low[j], bounds_.high[j]);
+    }
+    if (!space_.is_roomy(tree.nodes[node].q, next)) return std::nullopt;
+    return tree.add(std::move(next), node);
   }
 
   // Strides all the way to a posture, if nothing blocks it. Returns the node there.
