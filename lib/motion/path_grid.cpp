@@ -41,10 +41,13 @@ double PathGrid::ramp_length(const PathPiece& piece, const Station& station) con
 // The acceleration is constant in a cell, so a cell that is longer than the ramp from a slow end would stretch it.
 bool PathGrid::hides_ramp(const PathPiece& piece, const CellStations& cell) const {
   constexpr double kCellsInRamp = 8, kGrowth = 0.4;
+  constexpr double kShareOfDrag = 0.005;  // Viscous friction changes fastest within about this of a stop.
   const double length = cell[2]->s - cell[0]->s;
   const bool near_start = piece.slow_start && length > kGrowth * (cell[0]->s - s_);
   const bool near_end = piece.slow_end && length > kGrowth * (s_ + piece.part.length() - cell[2]->s);
-  return (near_start || near_end) && length * kCellsInRamp > ramp_length(piece, *cell[1]);
+  if (!near_start && !near_end) return false;
+  const double ramp = ramp_length(piece, *cell[1]);
+  return length * kCellsInRamp > (gauge_.rig().friction ? std::min(ramp, kShareOfDrag * piece.part.length()) : ramp);
 }
 
 void PathGrid::halve(const Cut& cut, const Station& start, const Station& end, int depth) {

@@ -64,8 +64,7 @@ struct Program {
   std::vector<double> seed;  ///< Picks the posture for a first waypoint that is a pose.
   ToolLimits tool;           ///< For all but joint moves. Each waypoint has its own speed.
   double tolerance = 1e-6;   ///< By which an arm with too few joints may miss a pose.
-  /// The tool's axis about which it may spin, if there is one.
-  std::optional<int> free_axis;
+  int free_axis = -1;        ///< The tool's axis about which it may spin, if there is one.
   /// Whether the tool's orientation counts. If so, every waypoint has one.
   bool oriented = false;
 };

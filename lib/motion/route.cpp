@@ -44,23 +44,22 @@ std::optional<MoveFault> Route::follow_to_end(Stretch& stretch) {
   if (!stretch.track) return std::nullopt;
   if (auto fault = follow(*stretch.track, *move.curve, move.to, move)) return fault;
   move.end.q = stretch.track->end().value;
-  return check_arrival(stretch);
+  return check_arrival(move.target, move.end.q);
 }
 
 // A line or an arc goes to the pose of a waypoint's q, and may come there in another posture.
-std::optional<MoveFault> Route::check_arrival(const Stretch& stretch) {
+std::optional<MoveFault> Route::check_arrival(std::size_t target, std::span<const double> q) {
   constexpr double kSamePosture = 1e-3;
-  const ProgramMove& move = stretch.move;
-  const std::vector<double>& wanted = program_.waypoints[move.target].q;
+  if (moves_.is_of_joints(target)) return std::nullopt;
+  const std::vector<double>& wanted = program_.waypoints[target].q;
   for (std::size_t j = 0; j < wanted.size(); ++j) {
     const Joint& joint = rig_.model->joints[j];
-    if (std::abs(joint.difference(move.end.q[j], wanted[j])) <= kSamePosture) continue;
+    if (std::abs(joint.difference(q[j], wanted[j])) <= kSamePosture) continue;
     MoveFault fault{
-        move.target,
-        failure(Code::no_solution,
-                "the tool comes to the pose of \"q\" with joint {} at {:.4g}, not {:.4g}; only a joint move "
-                "chooses the posture",
-                joint.name, move.end.q[j], wanted[j])};
+        target, failure(Code::no_solution,
+                        "the tool comes to the pose of \"q\" with joint {} at {:.4g}, not {:.4g}; only a joint move "
+                        "chooses the posture",
+                        joint.name, q[j], wanted[j])};
     if (!follower_->has_spare_joints()) return fault;
     if (!remark_) remark_ = std::move(fault);
     break;
@@ -74,11 +73,12 @@ std::optional<MoveFault> Route::find_next(Stretch& present, Stretch& next, doubl
   blend = kUnlimited;
   for (std::size_t k = present.move.target; k + 1 < waypoints.size() && waypoints[k].dwell == 0; ++k) {
     blend = std::min(blend, waypoints[k].blend);
-    if (moves_.is_of_joints(k + 1)) {
+    if (moves_.is_of_joints(k + 1) || !waypoints[k].q.empty() || !waypoints[k + 1].q.empty()) {
       if (auto fault = follow_to_end(present)) return fault;
     }
     if (auto why = moves_.make(k + 1, present.move.end, &present.move, next.move)) return MoveFault{k + 1, *why};
     if (next.move.curve) break;
+    if (auto fault = check_arrival(k + 1, present.move.end.q)) return fault;
   }
   return std::nullopt;
 }
@@ -174,7 +174,7 @@ std::optional<MoveFault> Route::walk(const Halt& start, const PieceVisitor& visi
   if (auto why = moves_.make(first, start.place, nullptr, present.move)) return MoveFault{first, *why};
   if (!present.move.curve) {
     end = {first, start.place, start.anchor};
-    return std::nullopt;
+    return check_arrival(first, start.place.q);
   }
   if (follower_) follower_->anchor = start.anchor;
   joints_.value = start.place.q;

@@ -38,7 +38,7 @@ class Route {
   bool needs_track(const ProgramMove& move) const { return rig_.model != nullptr && !move.of_joints; }
   std::optional<MoveFault> follow(QuinticSpline& track, const Curve& curve, double to, const ProgramMove& move);
   std::optional<MoveFault> follow_to_end(Stretch& stretch);
-  std::optional<MoveFault> check_arrival(const Stretch& stretch);
+  std::optional<MoveFault> check_arrival(std::size_t target, std::span<const double> q);
   std::optional<MoveFault> find_next(Stretch& present, Stretch& next, double& blend);
   std::optional<MoveFault> join(Stretch& present, Stretch& next, Junction& junction);
   std::optional<MoveFault> visit_move(Stretch& stretch, PathPiece piece, const PieceVisitor& visit);

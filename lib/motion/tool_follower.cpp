@@ -63,7 +63,9 @@ double ToolFollower::lean(int joint, double value) const {
 void ToolFollower::find_rates(const Curve& curve, double u, std::span<const double> q, std::vector<double>& rates) {
   aim(curve, u, q);
   std::array<double, 6> task{};
-  Twist{(1 / chain_.size) * twist_.linear, twist_.angular}.store(task.data());
+  const bool in_own_axes = target_.has_free_axis();
+  const Vec3 spin = in_own_axes ? unrotate(chain_.pose(0).R, twist_.angular) : twist_.angular;
+  Twist{(1 / chain_.size) * twist_.linear, spin}.store(task.data());
   for (int row = 0; row < 6; ++row) {
     if ((target_.goals[0].rows >> row & 1) == 0) task[row] = 0;
   }
@@ -145,13 +147,17 @@ bool ToolFollower::try_step(QuinticSpline& track, const Curve& curve, double to)
 bool ToolFollower::extend(QuinticSpline& track, const Curve& curve, double to) {
   constexpr double kShortestStep = 1e-10, kGrowth = 1.3;
   constexpr int kMostRefused = 400;
-  double step = kUnlimited;
+  // At a singularity the joints can swing while the tool stays within the tolerance. That is a jump, and no path.
+  constexpr double kSingularPace = 5e3, kWidestSwing = 0.05;
+  double step = kUnlimited, swing = 0;
   for (int refused = 0; track.knots().back() < to;) {
     const double u = track.knots().back();
     step = std::min(step, kLongestRise / std::max(length_of(track.end().first), 1e-3));
     const double steps = std::ceil((to - u) / step);
     const double next = steps > 1 ? u + (to - u) / steps : to;
     if (next > u && try_step(track, curve, next)) {
+      if (length_of(rise_) * chain_.size > kSingularPace * (next - u)) swing += length_of(rise_);
+      if (swing > kWidestSwing) return false;
       step *= kGrowth;
       if (refused > 0 && length_of(rise_) > kLongestRise / 100) --refused;
     } else {

@@ -1,11 +1,13 @@
 #include "motion/tool_goal.hpp"
 
+#include "ik/free_axis.hpp"
 #include "kinematics/frame_motion.hpp"
 
 namespace rkit {
 
 Target tool_target(const Rig& rig, const Program& program, const Pose& pose) {
   Goal goal{pose, program.oriented ? kAllRows : kPositionRows};
+  if (program.oriented && program.free_axis >= 0) free_the_axis(goal, program.free_axis);
   return {rig.base, {goal}};
 }
 
@@ -17,10 +19,7 @@ PostureFinder::PostureFinder(const Rig& rig, const Program& program)
 
 std::optional<Failure> PostureFinder::nearest(const Pose& pose, std::vector<double>& q) {
   std::optional<Failure> why = solver_.solve(tool_target(rig_, program_, pose), {.seed = q, .precise = true}, answer_);
-  if (!why) {
-    q = answer_.q;
-    return std::nullopt;
-  }
+  if (!why) q = answer_.q;
   return why;
 }
 

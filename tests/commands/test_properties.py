@@ -47,14 +47,16 @@ ON_A_BASE = {
     "rsmooth stream -m ur5e --ticks 1 --tick 0.01 --box -9,-9,-9,9,9,9": {"delta_pos": [0.001, 0, 0]},
     "rsmooth ekf -m ur5e": ARM | {"tau": 0},
     "rtraj resample --rate 300": {},
+    "rtraj line -m ur5e": {"pos": [0.3, 0.2, 0.3]},
+    "rtraj check -m ur5e --all --only check,value": ARM,
 }
 # The verbs that read the frame's.
 OF_A_FRAME = ("rik solve -m ur5e --independent", "rik all -m ur5e", "rsmooth stream --ticks 1 --tick 0.01",
-              "rtraj line", "rtraj resample --rate 300", "rconv pose")
+              "rtraj line", "rtraj path", "rtraj resample --rate 300", "rconv pose")
 IN_FRAMES = ("rik solve -m ur5e --independent", "rtraj resample --rate 300", "rconv pose",
              "rconv delta --fields frames")
-# One draws, and the other takes the orientation only as an option.
-ELSEWHERE = {"rmodel calibrate", "rplot robot", "rtraj grid"}
+# These draw, take the orientation only as an option, or read it as a verb above does.
+ELSEWHERE = {"rmodel calibrate", "rplot robot", "rtraj grid", "rtraj retime"}
 
 
 def without(record, keys):
@@ -141,7 +143,7 @@ ON_A_LOG = ("rfk", "rjac matrix", "rjac analyze --only sigma", "rjac force --for
             "rmotor position --sim", "rmotor pwm --pwm 0.1", "rlqr gain --only K", "rlqr linearize", "rlqr control",
             "rlqr control --sim", "rlqr track", "rlqr track --sim", "rsmooth diff", "rsmooth lowpass --cutoff 5",
             "rsmooth lowpass --cutoff 5 --zero-phase", "rsmooth ekf", "rtraj resample --rate 250", "rconv delta",
-            "rconv delta --forward")
+            "rconv delta --forward", "rtraj check --all --only check,value,limit")
 POSTURES = ("q", "q_des", "q0", "q_meas")
 
 
@@ -172,4 +174,5 @@ class Turns(Case):
         tried = {" ".join(verb.split()[:2]) for verb in ON_A_LOG}
         # Waypoints go as written, and so does what is drawn. Touches have a test of their own.
         self.assertEqual(verbs_that_read(self, "q") - tried,
-                         {"rtraj joint", "rplot robot", "rplot series", "rmodel calibrate"})
+                         {"rtraj joint", "rtraj path", "rtraj retime", "rplot robot", "rplot series",
+                          "rmodel calibrate"})

@@ -20,6 +20,8 @@ struct PathOptions : ProgramOptions {
   NumberOption tool_acc{*this, {"tool-acc", "its top acceleration, in any direction"}, "m/s²", Range::positive, 1};
   NumberOption turn_speed{*this, {"turn-speed", "its top speed of turning"}, "rad/s", Range::positive, 3};
   NumberOption turn_acc{*this, {"turn-acc", "its top acceleration of turning"}, "rad/s²", Range::positive, 10};
+  ChoiceOption free_axis{
+      *this, {"free-axis", "only point this axis of the frame, and leave the spin about it free"}, {"x", "y", "z"}};
   NumberOption tol{*this,
                    {"tol", "by how much an arm with too few joints may miss a pose"},
                    "m|rad",
@@ -63,12 +65,14 @@ class Path final : public ProgramVerb {
       seed_ = schema.reads(field::q_seed);
     } else {
       options.tol.refuse(kNeedsModel);
+      options.free_axis.refuse(kNeedsModel);
     }
   }
 
   void conclude() const override {
     if (moved_joints_ && !moved_tool_) {
-      for (const Option* option : {&options_.speed, &options_.tool_acc, &options_.turn_speed, &options_.turn_acc}) {
+      for (const Option* option : std::initializer_list<const Option*>{&options_.speed, &options_.tool_acc,
+                                                                       &options_.turn_speed, &options_.turn_acc}) {
         option->warn_idle("on joint moves; a joint move keeps only a \"speed\" of its own waypoint");
       }
     }
@@ -88,7 +92,7 @@ class Path final : public ProgramVerb {
   PoseInput pose_;
   In q_, move_, via_, speed_, blend_, dwell_, relative_to_, seed_;
   mutable std::atomic<bool> moved_joints_ = false, moved_tool_ = false;
-  log::Once idle_via_, idle_speed_;
+  log::Once idle_via_, idle_speed_, idle_axis_;
 };
 
 class Path::Reader final : public WaypointReader {
@@ -119,12 +123,17 @@ class Path::Reader final : public WaypointReader {
   // An arm with under six joints cannot hold the orientation of a posture, so that counts only if one was asked for.
   void complete(const Rig& rig, Program& program) const override {
     const PathOptions& options = verb_.options_;
-    const bool can_hold = rig.frame != nullptr && Chain(*rig.model, {*rig.frame}, 0).joints.size() >= 6;
+    program.free_axis = options.free_axis.index();
+    const bool can_hold =
+        rig.frame != nullptr && (program.free_axis >= 0 || Chain(*rig.model, {*rig.frame}, 0).joints.size() >= 6);
     program.oriented = has_orientation_ || (has_posture_ && can_hold);
     if (program.oriented) fill_in_orientations(program);
     program.tool = {
         .acceleration = *options.tool_acc, .turn_speed = *options.turn_speed, .turn_acceleration = *options.turn_acc};
     program.tolerance = *options.tol;
+    if (!program.oriented && program.free_axis >= 0 && verb_.idle_axis_.first_time()) {
+      options.free_axis.warn_idle("on a program with no orientation");
+    }
   }
 
  private:
