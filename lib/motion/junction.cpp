@@ -36,8 +36,7 @@ bool tool_stays_within(const MixedCorner& corner, const Vec3& centre, double ble
 
 Junction join_moves(const ProgramMove& before, const ProgramMove& after, double blend, bool smooth) {
   const bool changes_speed = before.tool != after.tool;
-  const Junction straight{.kind = Junction::Kind::straight, .slow = changes_speed};
-  if (before.curve == after.curve) return straight;
+  if (before.curve == after.curve) return {.kind = Junction::Kind::straight, .slow = changes_speed};
 
   const Jet in = before.curve->jet_at(before.to), out = after.curve->jet_at(after.from);
   const double kink = distance_between(in.first, out.first);

@@ -25,7 +25,7 @@ std::optional<MoveFault> PathTimer::solve(const PathWalk& walk, const Pass& pass
   if (pass.ceiling != nullptr) ceiling.emplace(*pass.ceiling);
   std::size_t target = 0;
   grid_.restart();
-  const std::optional<MoveFault> fault = walk([&](const PathPiece& piece) -> std::optional<MoveFault> {
+  std::optional<MoveFault> fault = walk([&](const PathPiece& piece) -> std::optional<MoveFault> {
     if (std::exchange(target, piece.target) != piece.target && watch.has_fault()) return watch.fault();
     bool is_bounded = false;
     grid_.cut(piece, [&](const CellStations& cell) {
@@ -90,7 +90,8 @@ void PathTimer::bound_jerk(const PathWalk& walk, PathTiming& timing) {
       const SpeedProfile* guess = round == 0 ? &sharp.profile : &ceiling;
       solve(walk, {acceleration, has_viscosity() ? guess : nullptr, round == 0 ? nullptr : &ceiling}, trial.profile);
       trial.slowing = 1;
-      if (trial.duration() >= least) break;
+      if (trial.duration() > longest_ && least == kUnlimited) timing = trial;
+      if (trial.duration() >= std::min(least, longest_)) break;
       trial.slowing = find_slowing(walk, trial, gauge_, ceiling);
       if (trial.duration() < least) {
         least = trial.duration();

@@ -11,8 +11,9 @@ namespace rkit {
 
 class PathTimer {
  public:
-  /// `most_bend` is PathGrid's.
-  PathTimer(StationGauge& gauge, double most_bend) : gauge_(gauge), rig_(gauge.rig()), grid_(gauge, most_bend) {}
+  /// `most_bend` is PathGrid's. A timing of over `longest` seconds is left unfinished, and is good only to be refused.
+  PathTimer(StationGauge& gauge, double most_bend, double longest)
+      : gauge_(gauge), rig_(gauge.rig()), longest_(longest), grid_(gauge, most_bend) {}
 
   /// A path with no pieces gets an empty profile.
   std::optional<MoveFault> time(const PathWalk& walk, PathTiming& timing);
@@ -31,6 +32,7 @@ class PathTimer {
 
   StationGauge& gauge_;
   const Rig& rig_;
+  double longest_;
   PathGrid grid_;
   SpeedSolver solver_;
 };

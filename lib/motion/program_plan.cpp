@@ -32,7 +32,7 @@ ProgramPlan::ProgramPlan(const Rig& rig, const Program& program, const PlanSetti
       rate_(settings.rate),
       route_(rig, program, settings.spline_cells),
       gauge_(rig, program),
-      timer_(gauge_, settings.most_bend) {}
+      timer_(gauge_, settings.most_bend, kMostSamples / settings.rate) {}
 
 PathWalk ProgramPlan::walk_from(const Halt& start, Halt& end) {
   return [this, &start, &end](const PieceVisitor& visit) { return route_.walk(start, visit, end); };

@@ -70,7 +70,8 @@ class Audit(Case):
         records[70]["saturated"] = [False, True]
         found = self.findings("--max-vel 1", records[:20] + records[26:])
         self.near(found, {("gap", None): {"value": 0.07, "limit": 0.05, "t": 0.26}, ("saturated", 1): {"t": 0.7}})
-        self.assertEqual(set(self.findings("--max-vel 1 --max-gap 0.1", records[:20] + records[26:])), {("saturated", 1)})
+        found = self.findings("--max-vel 1 --max-gap 0.1", records[:20] + records[26:])
+        self.assertEqual(set(found), {("saturated", 1)})
         self.assertEqual(self.codes("rtraj check --max-vel 1", records[:3] + records[1:2]), ["time"])
 
     def test_the_lag_of_a_motion_that_repeats_under_a_steady_offset(self):

@@ -184,6 +184,10 @@ class FailedRecords(WithWarnings):
         log = [{"rpy0": [0, 0, 1]}, {"quat0": [0, 0, 0, 1], "q": [0, 0]}]
         self.assertNotIn("rpy0", self.one(f"{FK} --on-error skip", log, status=1))
 
+    def test_frames_that_are_named_like_spellings_are_no_rivals(self):
+        log = [FAILED | {"frames": {"rot": {"pos0": [1, 0, 0]}}}, {"frames": {"quat": {"pos": [2, 0, 0]}}}]
+        self.near(self.one("rconv pose --on-error skip", log, status=1), {"frames": {"rot": {"pos0": [1, 0, 0]}}})
+
     def test_a_step_that_is_lost_warns(self):
         self.text("rconv absolute", [{"q0": [0], "delta_q": [0]}, FAILED | {"delta_q": [1]}], status=1)
         self.assertIn("every later place", self.stderr)

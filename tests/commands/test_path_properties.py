@@ -151,8 +151,8 @@ class TimedPaths(Case):
                 chance, model, _, program, speed, acceleration = self.tool_case(4000 + seed)
                 options, loads, limits = self.random_limits(chance, model)
                 jerk = round(10 ** chance.uniform(2, 3.3))
-                samples = self.records(f"rtraj path {model} {options} {loads} --speed {speed} --tool-acc {acceleration} "
-                                       f"--max-jerk {jerk} --rate {RATE}", program)
+                tool = f"--speed {speed} --tool-acc {acceleration} --rate {RATE}"
+                samples = self.records(f"rtraj path {model} {options} {loads} {tool} --max-jerk {jerk}", program)
                 self.keeps_joint_limits(samples, model, loads, limits)
                 self.keeps_tool_limits(samples, speed, acceleration)
                 q = column(samples, "q")

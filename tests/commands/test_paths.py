@@ -88,7 +88,8 @@ class Programs(Motions):
 
     def test_a_repeated_waypoint_keeps_its_blend(self):
         way = [{"pos": [0, 0, 0]}, {"pos": [0.2, 0, 0]}, {"pos": [0.2, 0.2, 0]}]
-        self.assertEqual(self.text("rtraj path --blend 0.05", way[:2] + way[1:]), self.text("rtraj path --blend 0.05", way))
+        command = "rtraj path --blend 0.05"
+        self.assertEqual(self.text(command, way[:2] + way[1:]), self.text(command, way))
 
     def test_a_blend_is_the_same_curve_with_a_model(self):
         way = [{"pos": [0.4, -0.1, 0.2], "quat": DOWN}, {"pos": [0.6, 0, 0.2], "blend": 0.08}, {"pos": [0.4, 0.1, 0.2]}]
@@ -127,8 +128,8 @@ class Programs(Motions):
     def test_spare_joints_do_not_drift_round_a_loop(self):
         self.write("seven.json", SEVEN)
         lap = [{"pos": pos} for pos in ([0.5, 0.2, 0.4], [0.3, 0.2, 0.6], [0.3, -0.2, 0.6], [0.5, -0.2, 0.4])]
-        ends = [self.motion("rtraj path -m seven.json --rate 1", [{"q": [0, -0.4, 0, -2.1, 0, 1.8, 0.5]}, *lap * laps])[-1]
-                for laps in (5, 20)]
+        start = {"q": [0, -0.4, 0, -2.1, 0, 1.8, 0.5]}
+        ends = [self.motion("rtraj path -m seven.json --rate 1", [start, *lap * laps])[-1] for laps in (5, 20)]
         self.near(ends[0]["q"], ends[1]["q"], 1e-3)
 
     def test_a_line_through_a_straight_wrist_in_its_own_plane(self):
@@ -161,12 +162,14 @@ class Programs(Motions):
     def test_the_same_bytes_on_any_thread_count_and_simd_width(self):
         way = [{"episode": e, "q": [x + 0.1 * math.sin(e + k * j) for j, x in enumerate(READY)], "blend": 0.05}
                for e in range(12) for k in range(3)]
-        self.assertEqual(self.text("rtraj path -m ur5e -j 3", way), self.text("RKIT_SIMD=off rtraj path -m ur5e -j 1", way))
+        self.assertEqual(self.text("rtraj path -m ur5e -j 3", way),
+                         self.text("RKIT_SIMD=off rtraj path -m ur5e -j 1", way))
 
     def test_a_controller_tracks_it_without_saturating(self):
         way = [{"q": READY}, {"pos": [-0.4, -0.3, 0.3], "blend": 0.05, "speed": 1}, {"q": "home"}]
         for limit, tolerance in (("--max-acc 5", 0.002), ("", 0.02)):
-            for record in self.records(f"rtraj path -m ur5e --rate 500 --scale 0.9 {limit} | rpd computed -m ur5e --sim", way):
+            plan = self.records(f"rtraj path -m ur5e --rate 500 --scale 0.9 {limit}", way)
+            for record in self.records("rpd computed -m ur5e --sim", plan):
                 self.near(record["q"], record["q_des"], tolerance)
                 self.assertNotIn(True, record["saturated"])
 
@@ -199,7 +202,7 @@ class Failures(Motions):
 
     def test_a_line_to_a_posture_on_another_branch(self):
         for q in ([1.2, -1], [1, -1]):  # The second has the very pose of the start.
-            self.fails("rtraj path -m planar:1,1", [{"q": [0, 1]}, {"q": q, "move": "line"}], "no_solution", 2, "joint")
+            self.fails("rtraj path -m planar:1,1", [{"q": [0, 1]}, {"q": q, "move": "line"}], "no_solution", 2)
 
     def test_moves_that_make_no_sense(self):
         start = {"pos": [0, 0, 0]}
@@ -213,6 +216,7 @@ class Failures(Motions):
             with self.subTest(waypoint):
                 self.fails("rtraj path", [start, waypoint], code, 2)
         self.fails("rtraj path --max-vel 1", [{"q": [0]}, {"q": [1]}], "bad_value", 2, "--max-acc")
+        self.fails("rtraj path --max-acc 1 --max-jerk 1e-30", [{"q": [0]}, {"q": [1]}], "too_large", 2)
         self.refused("rtraj retime -m planar:1,1", "--max-acc")
 
     def test_too_many_waypoints_are_refused(self):

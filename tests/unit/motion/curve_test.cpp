@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <catch2/catch.hpp>
 
 #include "base/random.hpp"
@@ -38,8 +39,8 @@ void check_same(const Jet& a, const Jet& b) {
 TEST_CASE("a not-a-knot spline gives back a cubic, on uneven knots") {
   const auto cubic = [](double u) { return 1 + u * (2 - u * (3 - u)); };
   const std::vector<double> knots{0, 0.1, 0.5, 0.55, 1.4, 2};
-  std::vector<double> points;
-  for (const double knot : knots) points.push_back(cubic(knot));
+  std::vector<double> points(knots.size());
+  std::ranges::transform(knots, points.begin(), cubic);
   const CubicSpline spline(knots, points);
   for (const double u : {0.0, 0.05, 0.52, 1.9}) {
     check_same(spline.jet_at(u), {{cubic(u)}, {2 - 6 * u + 3 * u * u}, {6 * u - 6}});
