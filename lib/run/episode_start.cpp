@@ -66,7 +66,7 @@ std::string merged(JsonView own, JsonView extra, const Catalogue& catalogue, int
     }
   }
   for (const auto& [key, value] : extra) {
-    const bool names_a_frame = levels_to_merge == kLevelsOfFrames;
+    const bool names_a_frame = levels_to_merge == kLevelsOfFrames - 1;
     const bool is_there = names_a_frame ? !!own[key.string()] : has_start(own, key.string(), catalogue);
     if (!is_there) object.add(key, value.text());
   }

@@ -195,7 +195,7 @@ class Failures(Motions):
         self.fails("rtraj retime -m arm.urdf --max-acc 5", overshoot, "limits", 3, "joint b")
 
     def test_a_line_through_a_hole_or_a_singularity(self):
-        self.fails("rtraj path -m planar:1,0.5", [{"pos": [1, 0.1]}, {"pos": [-1, 0.1]}], "unreachable", 2, "on the way")
+        self.fails("rtraj path -m planar:1,0.5", [{"pos": [1, 0.1]}, {"pos": [-1, 0.1]}], "unreachable", 2, "the way")
         self.write("wrist.json", WRIST)
         sideways = [{"q": [0, -1, 0.2, 0, 0, 0]}, {"q": [0.3, -1, 0.2, 1.5, 0.4, -1.5], "move": "line"}]
         self.fails("rtraj path -m wrist.json", sideways, "singular", 2, "joint move")

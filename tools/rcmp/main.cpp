@@ -103,12 +103,9 @@ int main(int argc, char** argv) {
       .summary = "Compares two files of records, EXPECTED and ACTUAL, and shows the first and the worst difference",
       .details =
           "Numbers agree within atol + rtol·|expected|; long integers are exact when both are 0. The order of fields "
-          "does "
-          "not matter, a quaternion equals its negative, and of a failure's error only the code counts. Infinity, "
-          "-Infinity and NaN differ from each other, and NaN agrees with null. It keeps one "
-          "record of each file in memory. The exit status is 0 if the files agree, 1 if they differ, and 2 if they "
-          "cannot "
-          "be compared.",
+          "does not matter, a quaternion equals its negative, and of a failure's error only the code counts. Infinity, "
+          "-Infinity and NaN differ from each other, and NaN agrees with null. It keeps one record of each file in "
+          "memory. The exit status is 0 if the files agree, 1 if they differ, and 2 if they cannot be compared.",
       .examples =
           {{"A golden-file test: save a result once, and check it from then on",
             "rdyn -m ur5e --q home -o golden.jsonl && rdyn -m ur5e --q home | rcmp golden.jsonl -"},

@@ -145,20 +145,17 @@ class DeltaVerb final : public ScanVerb {
 }  // namespace
 
 VerbInfo delta_verb() {
-  return {
-      .name = "delta",
-      .kind = Kind::look_ahead,
-      .summary = "turn places into steps",
-      .details =
-          "Each field X gives way to delta_X, its change since the last good record, and an episode's first record "
-          "gets X0. "
-          "An orientation in any spelling but yaw gives delta_rotvec, in world axes, and T also delta_pos. Given a "
-          "model, a "
-          "continuous joint steps the short way. X may be keyed by joint name. With --fields frames, each entry's pose "
-          "gives way to delta_pos and delta_rotvec, which rik step reads. Only --forward looks ahead, to the next good "
-          "record.",
-      .examples = {{"Joint steps", R"(printf '{"q":[0.5]}\n{"q":[0.75]}\n' | rconv delta)"}},
-      .binder = binder<DeltaOptions, DeltaVerb>()};
+  return {.name = "delta",
+          .kind = Kind::look_ahead,
+          .summary = "turn places into steps",
+          .details =
+              "Each field X gives way to delta_X, its change since the last good record, and an episode's first record "
+              "gets X0. An orientation in any spelling but yaw gives delta_rotvec, in world axes, and T also "
+              "delta_pos. Given a model, a continuous joint steps the short way. X may be keyed by joint name. With "
+              "--fields frames, each entry's pose gives way to delta_pos and delta_rotvec, which rik step reads. Only "
+              "--forward looks ahead, to the next good record.",
+          .examples = {{"Joint steps", R"(printf '{"q":[0.5]}\n{"q":[0.75]}\n' | rconv delta)"}},
+          .binder = binder<DeltaOptions, DeltaVerb>()};
 }
 
 }  // namespace rkit

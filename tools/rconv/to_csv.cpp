@@ -192,12 +192,9 @@ VerbInfo to_csv_verb() {
           .summary = "turn records into a table for a spreadsheet",
           .details =
               "Every field of any record gets columns, such as q_0 and frames.FL.pos_0. A field that is a list in one "
-              "record "
-              "and something else in another is one column of JSON. Text that a spreadsheet would run, or take for a "
-              "number, "
-              "gets a ' in front. With --units, a converted column has its unit in the header, as in q_0 [deg], and a "
-              "model "
-              "tells the hinges from the slides. from-csv undoes all of this.",
+              "record and something else in another is one column of JSON. Text that a spreadsheet would run, or take "
+              "for a number, gets a ' in front. With --units, a converted column has its unit in the header, as in q_0 "
+              "[deg], and a model tells the hinges from the slides. from-csv undoes all of this.",
           .examples = {{"A pose as a table", "rfk -m ur5e --q home | rconv to-csv"},
                        {"The same in degrees and millimetres",
                         "rfk -m ur5e --q home --rotation rpy | rconv to-csv -m ur5e --units deg,mm"}},

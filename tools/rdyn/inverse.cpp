@@ -153,8 +153,8 @@ VerbInfo inverse_verb() {
           "What a record lacks of dq and ddq is zero. With --contact, the feet take the least loads that push, keep "
           "within friction and stay inside the soles, which are found as in \"rdyn balance\". If no such loads carry "
           "the robot, it warns, and base_wrench is what is left over. The ground is level: point feet at different "
-          "heights are on "
-          "level treads, and a tilted sole is on a slope of its own. For a slope under all the feet, tilt --gravity.",
+          "heights are on level treads, and a tilted sole is on a slope of its own. For a slope under all the feet, "
+          "tilt --gravity.",
       .examples = {{"What holds 3 kg at home?", "rdyn -m ur5e --q home --payload 3 --pretty"},
                    {"The torques for each record", R"(echo '{"q":[0,1],"dq":[1,0],"ddq":[0,2]}' | rdyn -m reacher)"},
                    {"What does each foot bear?", "rdyn -m rex --q home --contact FR,FL,RR,RL --only frames --pretty"}},

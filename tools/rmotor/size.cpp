@@ -314,10 +314,9 @@ VerbInfo size_verb() {
       .kind = Kind::batch,
       .summary = "What a motion asks of each joint's motor, and whether it can give that",
       .details =
-          "The limits are the model's, --tau-rated, and those of a motor, which a data sheet or electrical "
-          "figures describe. A motor's peak torque takes the place of the model's effort, but the model's top "
-          "speed still holds. "
-          "A joint that was saturated fails, and a failed record fails them all. See Motors in rkit-sim(7).",
+          "The limits are the model's, --tau-rated, and those of a motor, which a data sheet or electrical figures "
+          "describe. A motor's peak torque takes the place of the model's effort, but the model's top speed still "
+          "holds. A joint that was saturated fails, and a failed record fails them all. See Motors in rkit-sim(7).",
       .examples = {{"Will this servo do for a move, and which limit is nearest?",
                     "echo '{\"q\":[0,0]} {\"q\":[1,2]}' | rtraj joint -m reacher --max-vel 2 --max-acc 10 | rdyn -m "
                     "reacher | rmotor size -m reacher "

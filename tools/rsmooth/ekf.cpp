@@ -126,8 +126,7 @@ class Ekf final : public ScanVerb {
       if (!joint || !verb_.surprise_.first_time()) return;
       log::warn(record.placed(fmt::format(
           "the measurements of {} stray further from the model than the noise allows, so q_std and dq_std are too "
-          "small; "
-          "raise --q-noise or --tau-noise, or check the model{}",
+          "small; raise --q-noise or --tau-noise, or check the model{}",
           verb_.robot_->joints[*joint].name, verb_.reads_means_ ? "" : "; after --sim, give both tools --mean")));
     }
 

@@ -178,8 +178,7 @@ VerbInfo lowpass_verb() {
           "It starts from each episode's first value. An orientation (quat, rpy, base_rotvec and so on) turns the "
           "shorter way and keeps its spelling, with --max-rate in rad/s; so does each pose in frames. Given a model, a "
           "continuous joint goes the short way, and comes out unwrapped. --zero-phase holds a whole episode in memory "
-          "and "
-          "smooths twice.",
+          "and smooths twice.",
       .examples =
           {{"A step, smoothed", R"(printf '{"q":[%d]}\n' 0 1 1 1 | rsmooth lowpass --alpha 0.5)"},
            {"A spike in a force, spread evenly to both sides",

@@ -142,10 +142,10 @@ VerbInfo resample_verb() {
       .kind = Kind::look_ahead,
       .summary = "The same motion at the times k / --rate that lie within each episode",
       .details =
-          "q follows a cubic where dq is there, and likewise q_des. Orientations turn the short way, and so, given "
-          "a model, do continuous joints. The other fields listed here follow straight lines, and the rest are held. "
-          "Nothing is "
-          "interpolated across a failed record. It does not filter: use rsmooth lowpass before thinning a noisy log.",
+          "q follows a cubic where dq is there, and likewise q_des. Orientations turn the short way, and so, given a "
+          "model, do continuous joints. The other fields listed here follow straight lines, and the rest are held. "
+          "Nothing is interpolated across a failed record. It does not filter: use rsmooth lowpass before thinning a "
+          "noisy log.",
       .examples =
           {{"Fill in between two states",
             R"(echo '[{"t":0,"q":[0],"dq":[0]},{"t":1,"q":[1],"dq":[0]}]' | rtraj resample --rate 4)"},
