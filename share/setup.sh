@@ -7,7 +7,8 @@ set -euo pipefail
 packages_of() {
   case $1 in
     build) echo g++ cmake ninja-build ccache libcli11-dev libeigen3-dev nlohmann-json3-dev libspdlog-dev libpugixml-dev \
-      libfast-float-dev libdragonbox-dev libassimp-dev libqhull-dev gnuplot-nox ;;
+      libfast-float-dev libdragonbox-dev libassimp-dev libqhull-dev gnuplot-nox \
+      libpng-dev libgif-dev libfreetype-dev libtinygltf-dev fonts-dejavu-core ;;
     test) echo catch2 jq python3 mandoc zsh fish parallel openssh-client openssh-server \
       git dpkg-dev file ;;
     lint) echo clang-format clang-tidy shellcheck flake8 mypy python3 git ;;

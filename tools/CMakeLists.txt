@@ -12,3 +12,16 @@ endforeach()
 
 target_link_libraries(rlqr PRIVATE rkit_lqr)
 target_compile_options(rplot PRIVATE ${RKIT_COLD})
+
+# rplot loads this module when it first draws a solid picture or writes glTF.
+find_package(Freetype REQUIRED)
+find_package(GIF 5.1 REQUIRED)
+find_package(PNG 1.6 REQUIRED)
+find_package(TinyGLTF REQUIRED)
+file(GLOB sources CONFIGURE_DEPENDS rplot/solid/*.cpp)
+add_library(rkit_pictures MODULE ${sources})
+target_link_libraries(rkit_pictures PRIVATE rkit Freetype::Freetype GIF::GIF PNG::PNG TinyGLTF::TinyGLTF)
+rkit_compile_together(rkit_pictures)
+set_target_properties(rkit_pictures PROPERTIES UNITY_BUILD_BATCH_SIZE 0)  # All as one, so that pixels' steps inline.
+add_dependencies(rplot rkit_pictures)
+install(TARGETS rkit_pictures LIBRARY DESTINATION lib/rkit)

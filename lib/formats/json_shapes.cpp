@@ -30,9 +30,17 @@ Vec3 scale_in(const JsonNode& node) {
   return node.is_array() ? node.vec3("") : node.number("") * Vec3{1, 1, 1};
 }
 
+std::optional<Vec3> colour_in(const JsonNode& node) {
+  if (!node) return {};
+  const Vec3 rgb = node.vec3("");
+  const auto [least, most] = std::ranges::minmax(to_array(rgb));
+  if (least < 0 || most > 1) node.refuse("each number of \"rgb\" must be from 0 to 1");
+  return rgb;
+}
+
 Shape read_json_shape(const ModelFile& file, const JsonNode& node, Description& robot) {
   using Kind = Geometry::Kind;
-  node.check_keys({"box", "sphere", "cylinder", "capsule", "mesh", "scale", "pos", "rpy"});
+  node.check_keys({"box", "sphere", "cylinder", "capsule", "mesh", "scale", "pos", "rpy", "rgb"});
   int kinds = 0;
   for (const char* kind : {"box", "sphere", "cylinder", "capsule", "mesh"}) kinds += node[kind] ? 1 : 0;
   if (kinds != 1) node.refuse("a shape needs exactly one of box, sphere, cylinder, capsule and mesh; it has {}", kinds);
@@ -52,7 +60,9 @@ void read_json_shapes(const ModelFile& file, const JsonNode& model, Description&
   for (const JsonNode& shapes : model["shapes"].members()) {
     Description::Link& link = link_named(shapes, shapes.key, robot);
     for (const JsonNode& node : shapes.is_object() ? std::vector{shapes} : shapes.items()) {
-      link.shapes.emplace_back(read_json_shape(file, node, robot)).clearance_only = true;
+      Shape& shape = link.shapes.emplace_back(read_json_shape(file, node, robot));
+      shape.clearance_only = true;
+      shape.rgb = colour_in(node["rgb"]);
     }
   }
   for (const JsonNode& pair : model["disabled_pairs"].items()) {

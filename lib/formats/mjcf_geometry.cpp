@@ -93,6 +93,8 @@ void Geom::read(const Element& element, const Settings& settings) {
   element.read("conaffinity", conaffinity);
   element.read("shellinertia", shell);
   if (!element.text("mesh").empty()) mesh = element.text("mesh");
+  if (element.has("material")) material = element.text("material");
+  if (element.has("rgba")) rgba = element.text("rgba");
 }
 
 Vec3 Geom::half_sizes() const {

@@ -17,7 +17,7 @@ class SceneReader {
     Contents world;
     bodies_.push_back({.element = &document.root(), .link = {"world", document.root().where()}});
     for (const Element* section : document.sections("worldbody")) read_contents(*section, {}, classes_.main(), world);
-    for (const auto& [source, X_BF, geom] : world.geoms) shapes_.add(*source, geom, X_BF, bodies_[0].link.shapes);
+    for (const auto& [source, X_BF, geom] : world.geoms) shapes_.add(*source, geom, X_BF, bodies_[0].link);
     for (Shape& shape : bodies_[0].link.shapes) shape.clearance_only = true;
     if (settings_.total_mass > 0) scale_masses();
     return {std::move(bodies_)};
@@ -86,7 +86,7 @@ class SceneReader {
 
     Scene::Body& body = bodies_[contents.body];
     if (body.free_joint != nullptr && !body.joints.empty()) element.refuse("a free joint must be its body's only one");
-    for (const auto& [source, X_BF, geom] : contents.geoms) shapes_.add(*source, geom, X_BF, body.link.shapes);
+    for (const auto& [source, X_BF, geom] : contents.geoms) shapes_.add(*source, geom, X_BF, body.link);
     weigh(body, contents);
   }
 

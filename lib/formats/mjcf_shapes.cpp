@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "base/strings.hpp"
+#include "formats/visual.hpp"
 
 namespace rkit::mjcf {
 namespace {
@@ -16,6 +17,7 @@ std::uint32_t bits_of(double number) {
 Shapes::Shapes(const Document& document, const Settings& settings, const Classes& classes)
     : document_(document), settings_(settings), classes_(classes) {
   for (const Element* asset : document.entries("asset")) {
+    if (asset->tag() == "material") colours_[asset->text("name")] = asset->text("rgba");
     if (asset->tag() != "mesh") continue;
     const std::string_view name = asset->text("name");
     meshes_[name.empty() ? std::filesystem::path(asset->text("file")).stem().string() : std::string(name)] = asset;
@@ -30,14 +32,30 @@ Shapes::Shapes(const Document& document, const Settings& settings, const Classes
   }
 }
 
-void Shapes::add(const Element& element, const Geom& geom, const Pose& X_BF, std::vector<Shape>& shapes) const {
-  const auto listed = pairs_.find(element.text("name"));
-  if (geom.type == "plane" || (!geom.collides() && listed == pairs_.end())) return;
-  Shape& shape = shapes.emplace_back(shape_of(element, geom));
+void Shapes::add(const Element& element, const Geom& geom, const Pose& X_BF, Description::Link& link) const {
+  constexpr int kLastShownGroup = 2;
+  if (geom.type == "plane") return;
+  Shape shape = shape_of(element, geom);
   shape.pose = X_BF * shape.pose;
+  if (geom.group <= kLastShownGroup) add_look(geom, shape, link.visuals);
+  const auto listed = pairs_.find(element.text("name"));
+  if (!geom.collides() && listed == pairs_.end()) return;
   shape.filter = {bits_of(geom.contype), bits_of(geom.conaffinity)};
   if (listed != pairs_.end()) shape.filter.pairs = listed->second;
   shape.clearance_only = !geom.collides();
+  link.shapes.push_back(std::move(shape));
+}
+
+// A mesh collides as its hull, but is shown as it is.
+void Shapes::add_look(const Geom& geom, Shape shape, std::vector<Shape>& visuals) const {
+  if (shape.mesh && !shape.mesh->uri.empty()) {
+    MeshFile surface = *shape.mesh;
+    surface.convex = false;
+    shape.mesh = std::make_shared<const MeshFile>(std::move(surface));
+  }
+  const auto material = colours_.find(geom.material);
+  const bool has_material = geom.rgba.empty() && material != colours_.end();
+  add_visual(std::move(shape), has_material ? material->second : geom.rgba, visuals);
 }
 
 // A shape that cannot be read troubles only the verbs that need it.

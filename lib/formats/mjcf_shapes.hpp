@@ -11,10 +11,12 @@ class Shapes {
  public:
   Shapes(const Document& document, const Settings& settings, const Classes& classes);
 
-  /// Appends the geom's shape, unless nothing can touch it. X_BF is the pose of the frame that holds the geom.
-  void add(const Element& element, const Geom& geom, const Pose& X_BF, std::vector<Shape>& shapes) const;
+  /// Gives the link the geom's shape if anything can touch it, and its visual if MuJoCo shows it. X_BF is the pose of
+  /// the frame that holds the geom.
+  void add(const Element& element, const Geom& geom, const Pose& X_BF, Description::Link& link) const;
 
  private:
+  void add_look(const Geom& geom, Shape shape, std::vector<Shape>& visuals) const;
   Shape shape_of(const Element& element, const Geom& geom) const;
   MeshFile read_mesh(const Element& asset) const;
   std::string path_of(const Element& asset) const;
@@ -23,6 +25,7 @@ class Shapes {
   const Settings& settings_;
   const Classes& classes_;
   std::map<std::string, const Element*, std::less<>> meshes_;
+  std::map<std::string_view, std::string_view> colours_;  // The rgba of each material.
   std::map<std::string_view, std::vector<int>> pairs_;  // By geom: the <pair> elements that name it.
 };
 

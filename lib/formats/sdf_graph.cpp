@@ -75,7 +75,9 @@ int Graph::add(Kind kind, const Element& element, int owner, const std::string& 
   Item item{
       .kind = kind, .element = element, .name = items_[owner].prefix + name, .owner = owner, .pose = element["pose"]};
   count(element, item.name.size());
-  for (auto shape = element.node.child("collision"); shape; shape = shape.next_sibling("collision")) count(element, 0);
+  for (const char* tag : {"collision", "visual"}) {
+    for (auto shape = element.node.child(tag); shape; shape = shape.next_sibling(tag)) count(element, 0);
+  }
   refuse_macros(element);
   if (kind == Kind::link) item.link = index;
   if (!name.empty()) {

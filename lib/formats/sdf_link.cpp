@@ -2,6 +2,7 @@
 
 #include "base/log.hpp"
 #include "base/strings.hpp"
+#include "formats/visual.hpp"
 #include "model/solids.hpp"
 
 namespace rkit::sdf {
@@ -94,6 +95,10 @@ MassProperties read_inertial(const Element& inertial, const Element& link) {
 void read_link(const Element& element, const PoseInLink& place, Description::Link& link) {
   for (const pugi::xml_node collision : element.node.children("collision")) {
     link.shapes.push_back(read_solid({element.xml, collision}, place).shape);
+  }
+  for (const pugi::xml_node node : element.node.children("visual")) {
+    const Element visual{element.xml, node};
+    add_visual(read_solid(visual, place).shape, visual["material"]["diffuse"].node.child_value(), link.visuals);
   }
   if (element["inertial"].flag_attribute("auto")) {
     weigh_shapes(element, place, link);

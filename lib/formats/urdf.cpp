@@ -1,10 +1,12 @@
 #include "formats/urdf.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "base/log.hpp"
 #include "base/strings.hpp"
 #include "formats/mimics.hpp"
+#include "formats/visual.hpp"
 #include "math/rotation.hpp"
 
 namespace rkit {
@@ -22,6 +24,7 @@ class UrdfReader {
     robot_.name = root.attribute("name").value();
     robot_.source = xml_.file.path();
     xml_.refuse_macros(root);
+    for (const Node material : root.children("material")) note_material(material);
     for (const Node link : root.children("link")) read_link(link);
     for (const Node joint : root.children("joint")) read_joint(joint);
     free_leaderless_mimics(robot_);
@@ -49,24 +52,24 @@ class UrdfReader {
   }
 
   // A shape that is unknown or malformed troubles only the verbs that need every shape.
-  Shape read_collision(Node collision) const try {
+  Shape read_shape(Node element) const try {
     using Kind = Geometry::Kind;
     const Node node =
-        collision.child("geometry").find_child([](Node child) { return child.type() == pugi::node_element; });
+        element.child("geometry").find_child([](Node child) { return child.type() == pugi::node_element; });
     const std::string_view tag = node.name();
     if (tag == "mesh") {
       MeshFile file{xml_.text(node, "filename"), xml_.file.path(), read_scale(node)};
-      return Shape::of_mesh(origin_in(collision), std::move(file), xml_.where(node));
+      return Shape::of_mesh(origin_in(element), std::move(file), xml_.where(node));
     }
     const double radius = xml_.number(node, "radius", 0);
     const Vec3 round{radius, radius, xml_.number(node, "length", 0) / 2};
     if (tag == "box" && node.attribute("size"))
-      return {{Kind::box, origin_in(collision), 0.5 * xml_.vec3(node, "size")}};
-    if (radius > 0 && tag == "sphere") return {{Kind::sphere, origin_in(collision), {radius, radius, 0}}};
-    if (radius > 0 && tag == "cylinder") return {{Kind::cylinder, origin_in(collision), round}};
-    if (radius > 0 && tag == "capsule") return {{Kind::capsule, origin_in(collision), round}};
-    xml_.refuse(collision,
-                "a <collision> needs a mesh, a box with a size, or a sphere, cylinder or capsule with a radius");
+      return {{Kind::box, origin_in(element), 0.5 * xml_.vec3(node, "size")}};
+    if (radius > 0 && tag == "sphere") return {{Kind::sphere, origin_in(element), {radius, radius, 0}}};
+    if (radius > 0 && tag == "cylinder") return {{Kind::cylinder, origin_in(element), round}};
+    if (radius > 0 && tag == "capsule") return {{Kind::capsule, origin_in(element), round}};
+    xml_.refuse(element,
+                "a <{}> needs a mesh, a box with a size, or a sphere, cylinder or capsule with a radius", element.name());
   } catch (const Fatal& problem) {
     log::detail(fmt::format("{}; the shape is left out", problem.what()));
     return Shape::unknown(problem.what());
@@ -78,10 +81,25 @@ class UrdfReader {
     return is_uniform ? xml_.number(mesh, "scale", 1) * Vec3{1, 1, 1} : xml_.vec3(mesh, "scale", {1, 1, 1});
   }
 
+  // A material is given once, at the top or in any link, and may then be used by its name alone.
+  void note_material(Node material) {
+    if (const Node colour = material.child("color")) colours_.emplace(material.attribute("name").value(), colour);
+  }
+
+  void read_visual(Node visual, std::vector<Shape>& visuals) {
+    const Node material = visual.child("material");
+    note_material(material);
+    Node colour = material.child("color");
+    const auto named = colours_.find(material.attribute("name").value());
+    if (!colour && named != colours_.end() && !named->first.empty()) colour = named->second;
+    add_visual(read_shape(visual), colour.attribute("rgba").value(), visuals);
+  }
+
   void read_link(Node node) {
     xml_.refuse_macros(node);
     Description::Link link{xml_.text(node, "name"), xml_.where(node), read_inertial(node.child("inertial"))};
-    for (const Node collision : node.children("collision")) link.shapes.push_back(read_collision(collision));
+    for (const Node collision : node.children("collision")) link.shapes.push_back(read_shape(collision));
+    for (const Node visual : node.children("visual")) read_visual(visual, link.visuals);
     robot_.links.push_back(std::move(link));
   }
 
@@ -149,6 +167,7 @@ class UrdfReader {
   const XmlFile& xml_;
   Description robot_;
   Node floating_;
+  std::map<std::string_view, Node> colours_;  // By the name of their material.
 };
 
 }  // namespace

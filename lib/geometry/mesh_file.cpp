@@ -1,7 +1,5 @@
 #include "geometry/mesh_file.hpp"
 
-#include <dlfcn.h>
-
 #include <bit>
 #include <cstring>
 #include <filesystem>
@@ -9,6 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
+#include "base/module.hpp"
 #include "base/strings.hpp"
 #include "modules/meshes.hpp"
 
@@ -17,20 +16,9 @@ namespace {
 
 constexpr std::size_t kStlHeaderBytes = 84, kStlTriangleBytes = 50;
 
-// The module lies beside this library, wherever the two were installed or moved.
-const MeshModule* load_mesh_module() {
-  Dl_info library{};
-  dladdr(reinterpret_cast<void*>(&load_mesh_module), &library);
-  const std::filesystem::path own = library.dli_fname != nullptr ? library.dli_fname : "./";
-  void* handle = dlopen((own.parent_path() / "librkit_meshes.so").c_str(), RTLD_LAZY | RTLD_LOCAL);
-  const void* module = handle != nullptr ? dlsym(handle, kMeshModuleSymbol) : nullptr;
-  if (module == nullptr) fatal("cannot load the module that reads meshes: {}", dlerror());
-  return static_cast<const MeshModule*>(module);
-}
-
 const MeshModule& mesh_module() {
-  static const MeshModule* const module = load_mesh_module();
-  return *module;
+  static const void* const module = load_module("librkit_meshes.so", kMeshModuleSymbol, "reads meshes");
+  return *static_cast<const MeshModule*>(module);
 }
 
 std::string bytes_at(const std::string& path, std::size_t start, std::size_t count) {
@@ -112,7 +100,9 @@ Mesh read_mesh(const std::string& path) {
   for (const Vec3& vertex : mesh.vertices) {
     if (!std::isfinite(norm(vertex))) fatal("the mesh {} is damaged: a vertex is not a finite number", path);
   }
-  return welded(mesh.vertices, std::move(mesh.triangles));
+  Mesh joined = welded(mesh.vertices, std::move(mesh.triangles));
+  joined.paints = std::move(mesh.paints);
+  return joined;
 }
 
 Mesh hull_of(std::span<const Vec3> points) { return welded(points, mesh_module().hull(points)); }

@@ -163,6 +163,10 @@ class Compiler {
         if (!shape.clearance_only) model_.colliders.push_back({frame, {shape.kind, shape.pose, shape.half}});
         model_.shapes.push_back({frame, std::move(shape)});
       }
+      for (Shape shape : link.visuals) {
+        shape.pose = place.X_BF * shape.pose;
+        model_.visuals.push_back({frame, std::move(shape)});
+      }
     }
     places_[index] = std::move(place);
   }

@@ -81,6 +81,7 @@ struct Model {
   std::vector<Frame> frames;        ///< Each after its parent.
   std::vector<Collider> colliders;  ///< The shapes that the ground, the cube and soles know.
   std::vector<LinkShape> shapes;    ///< Those and all the others.
+  std::vector<LinkShape> visuals;   ///< What the links look like. Only pictures use these.
   std::vector<DisabledPair> disabled_pairs;
   bool has_srdf = false;
   std::vector<Foot> feet;

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -47,6 +48,7 @@ struct Shape : Geometry {
   ContactFilter filter{};
   /// It serves collision checks, plans and pictures, but not the ground, the cube, soles or an export.
   bool clearance_only = false;
+  std::optional<Vec3> rgb{};  ///< Its colour in pictures, from 0 to 1.
 
   static Shape of_mesh(const Pose& pose, MeshFile file, std::string where);
   static Shape unknown(std::string problem);

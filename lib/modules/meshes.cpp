@@ -35,6 +35,18 @@ bool add_part(const aiMesh& part, const Pose& X, Mesh& mesh) {
   return true;
 }
 
+// None for a part without a material, or with a texture, whose plain colour would mislead.
+std::optional<Vec3> colour_of(const aiScene& scene, const aiMesh& part) {
+  if (part.mMaterialIndex >= scene.mNumMaterials) return {};
+  const aiMaterial& material = *scene.mMaterials[part.mMaterialIndex];
+  aiString name;
+  material.Get(AI_MATKEY_NAME, name);
+  if (name == aiString(AI_DEFAULT_MATERIAL_NAME) || material.GetTextureCount(aiTextureType_DIFFUSE) > 0) return {};
+  aiColor3D colour;
+  if (material.Get(AI_MATKEY_COLOR_DIFFUSE, colour) != aiReturn_SUCCESS) return {};
+  return Vec3{colour.r, colour.g, colour.b};
+}
+
 std::string read_file(const std::string& path, std::size_t most_triangles, Mesh& mesh) {
   Assimp::Importer importer;
   importer.SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_IGNORE_UP_DIRECTION, true);
@@ -48,8 +60,10 @@ std::string read_file(const std::string& path, std::size_t most_triangles, Mesh&
     pending.pop_back();
     const Pose X = X_parent * transform_of(*node);
     for (const unsigned part : std::span(node->mMeshes, node->mNumMeshes)) {
+      const std::size_t first = mesh.triangles.size();
       const bool is_whole = part < scene->mNumMeshes && add_part(*scene->mMeshes[part], X, mesh);
       if (!is_whole) return "a face names a vertex that is not there";
+      mesh.paints.push_back({first, colour_of(*scene, *scene->mMeshes[part])});
     }
     for (const aiNode* child : std::span(node->mChildren, node->mNumChildren)) pending.emplace_back(child, X);
   }

@@ -53,6 +53,12 @@ class Option {
   void take(std::string_view text);
   bool given() const { return given_; }
 
+  /// Lists a shared option, with help that says what this verb makes of it.
+  void list_as(std::string help) {
+    about_.help = std::move(help);
+    about_.use = Use::listed;
+  }
+
   /// If the option was given, throws Fatal: "--NAME `reason`".
   void refuse(std::string_view reason) const;
   /// If the option was given, warns: "--NAME has no effect `when`".

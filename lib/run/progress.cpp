@@ -23,26 +23,43 @@ double ProgressLine::seconds() const {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - started_).count();
 }
 
-void ProgressLine::show(const RecordCounts& counts) {
+void ProgressLine::show(std::string_view done, std::string_view remark) {
   showing_ = isatty(STDERR_FILENO) != 0;
   due_ = std::chrono::steady_clock::now() + (showing_ ? 200ms : 1000ms);
-  const std::string line = fmt::format("{}: {} in {:.1f} s, {} failed", log::tool(), count_of(counts.records, "record"),
-                                       seconds(), counts.failures + counts.upstream_failures);
+  const std::string line = fmt::format("{}: {} in {:.1f} s{}", log::tool(), done, seconds(), remark);
   std::fputs((showing_ ? "\r" + line + "\033[K" : line + '\n').c_str(), stderr);
 }
 
+void ProgressLine::show(const RecordCounts& counts) {
+  show(count_of(counts.records, "record"), fmt::format(", {} failed", counts.failures + counts.upstream_failures));
+}
+
 void ProgressLine::update(const RecordCounts& counts) {
-  if (wanted_ && std::chrono::steady_clock::now() >= due_) show(counts);
+  if (is_due()) show(counts);
+}
+
+void ProgressLine::update(std::string_view done) {
+  if (is_due()) show(done);
 }
 
 void ProgressLine::hide() {
   if (std::exchange(showing_, false)) std::fputs("\r\033[K", stderr);
 }
 
+void ProgressLine::end_line() {
+  if (std::exchange(showing_, false)) std::fputc('\n', stderr);
+}
+
 void ProgressLine::finish(const RecordCounts& counts) {
   if (!asked_for_) return hide();
   show(counts);
-  if (std::exchange(showing_, false)) std::fputc('\n', stderr);
+  end_line();
+}
+
+void ProgressLine::finish(std::string_view done) {
+  if (!asked_for_) return hide();
+  show(done);
+  end_line();
 }
 
 }  // namespace rkit

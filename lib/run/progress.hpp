@@ -17,10 +17,16 @@ class ProgressLine {
   /// Clears the line, so that a message can be written.
   void hide();
   void finish(const RecordCounts& counts);
+  /// The same for work that is not counted in records: "12 of 100 frames".
+  void update(std::string_view done);
+  void finish(std::string_view done);
   double seconds() const;
 
  private:
+  bool is_due() const { return wanted_ && std::chrono::steady_clock::now() >= due_; }
+  void show(std::string_view done, std::string_view remark = {});
   void show(const RecordCounts& counts);
+  void end_line();
 
   bool asked_for_, wanted_;
   bool showing_ = false;

@@ -17,10 +17,13 @@ namespace {
 
 constexpr int kLeastColumns = 30, kLeastRows = 10, kMostCells = 1000, kLeastPixels = 300, kMostPixels = 8000;
 
-Medium medium_of(const std::string& file) {
-  const std::array<std::string, 4> endings{".txt", ".svg", ".png", ".gif"};
+Medium medium_of(const std::string& file, bool has_solids) {
+  const std::array<std::string, 5> endings{".txt", ".svg", ".png", ".gif", ".glb"};
   const int medium = index_of(endings, lower_case(std::filesystem::path(file).extension().string()));
-  if (medium < 0) fatal("cannot tell what to draw in \"{}\": end its name in .svg, .png, .gif or .txt", visible(file));
+  if (medium < 0 || (medium == static_cast<int>(Medium::glb) && !has_solids)) {
+    fatal("cannot tell what to draw in \"{}\": end its name in .svg, .png, .gif{} or .txt", visible(file),
+          has_solids ? ", .glb" : "");
+  }
   return static_cast<Medium>(medium);
 }
 
@@ -50,9 +53,9 @@ void set_size(Canvas& canvas, const std::string& size) {
 
 }  // namespace
 
-Canvas choose_canvas(const std::string& file, const std::string& size) {
+Canvas choose_canvas(const std::string& file, const std::string& size, bool has_solids) {
   const bool is_standard_output = file.empty() || file == "-";
-  Canvas canvas{.medium = is_standard_output ? Medium::text : medium_of(file)};
+  Canvas canvas{.medium = is_standard_output ? Medium::text : medium_of(file, has_solids)};
   if (canvas.medium == Medium::text) canvas = {.medium = Medium::text, .width = 80, .height = 24};
   if (is_standard_output && isatty(STDOUT_FILENO) != 0) fit_terminal(canvas);
   if (!size.empty()) set_size(canvas, size);

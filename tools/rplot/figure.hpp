@@ -87,7 +87,7 @@ struct Film {
   double delay = 0.05;  ///< Seconds per frame.
 };
 
-enum class Medium : std::uint8_t { text, svg, png, gif };
+enum class Medium : std::uint8_t { text, svg, png, gif, glb };
 
 struct Canvas {
   Medium medium = Medium::text;

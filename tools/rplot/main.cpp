@@ -6,7 +6,7 @@
 int main(int argc, char** argv) {
   using namespace rkit;
   const Tool tool{"rplot",
-                  "Plots of records, in the terminal or as SVG, PNG and GIF",
+                  "Plots of records, in the terminal or as SVG, PNG, GIF and glTF",
                   {series_verb(), path_verb(), map_verb(), robot_verb(), gait_verb()}};
   // In "rplot tau", the first word is neither a verb nor a file.
   std::vector<char*> words(argv, argv + argc);

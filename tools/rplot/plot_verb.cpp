@@ -83,9 +83,9 @@ ChoiceOption view_option(OptionTable& table, bool may_be_solid) {
   return {table, {"view", "the axes to show (default: those that the data span)"}, std::move(choices)};
 }
 
-PlotVerb::PlotVerb(const PlotOptions& options, Schema& schema, std::string view)
+PlotVerb::PlotVerb(const PlotOptions& options, Schema& schema, std::string view, bool has_solids)
     : EpisodeVerb(schema),
-      canvas_(choose_canvas(*schema.options().output, *options.size)),
+      canvas_(choose_canvas(*schema.options().output, *options.size, has_solids)),
       picker_(schema),
       t_(schema.reads(field::t)),
       length_unit_(schema.options().units->shown("m")),
@@ -96,14 +96,19 @@ PlotVerb::PlotVerb(const PlotOptions& options, Schema& schema, std::string view)
 }
 
 void PlotVerb::run(Run& run) {
-  gnuplot_ = find_gnuplot();
+  if (needs_gnuplot()) gnuplot_ = find_gnuplot();
   run_episodes({rules_, [this] { return std::make_unique<Feeder>(*this); }}, run);
+}
+
+std::string PlotVerb::full_title(const std::string& own, bool animated) const {
+  if (title_.empty()) return own;
+  return animated ? fmt::format("{}: {}", title_, own) : title_;
 }
 
 std::string PlotVerb::render() {
   Film film = draw();
   for (Figure& figure : film.frames) {
-    if (!title_.empty()) figure.title = film.frames.size() > 1 ? fmt::format("{}: {}", title_, figure.title) : title_;
+    figure.title = full_title(figure.title, film.frames.size() > 1);
     for (Panel& panel : figure.panels) {
       if (panel.equal) show_lengths_in(length_unit_, panel);
     }
@@ -119,7 +124,7 @@ void PlotVerb::refuse_missing(std::string_view path) {
 
 std::vector<View> PlotVerb::views_of(const Box& box) const {
   const View solid{.solid = true}, plane = widest_plane(box);
-  if (!view_.empty()) return {view_ == "3d" ? solid : View{view_[0] - 'x', view_[1] - 'x'}};
+  if (!view_.empty()) return {named_view(view_)};
   const double widest = std::max(box[plane.across].width(), box[plane.up].width());
   if (box[3 - plane.across - plane.up].width() <= 1e-3 * widest) return {plane};
   if (canvas_.medium != Medium::text) return {solid};
@@ -127,6 +132,8 @@ std::vector<View> PlotVerb::views_of(const Box& box) const {
 }
 
 Panel space_panel(const View& view) { return {.labels = {"x", "y", "z"}, .view = view, .equal = true}; }
+
+View named_view(std::string_view name) { return name == "3d" ? View{.solid = true} : View{name[0] - 'x', name[1] - 'x'}; }
 
 View widest_plane(const Box& box) {
   const double x = box[0].width(), y = box[1].width(), z = box[2].width();

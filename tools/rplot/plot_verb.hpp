@@ -22,14 +22,19 @@ class PlotVerb : public EpisodeVerb {
   void run(Run& run) final;
 
  protected:
-  /// `view` is the value of --view, if there is one.
-  PlotVerb(const PlotOptions& options, Schema& schema, std::string view = {});
+  /// `view` is the value of --view, if there is one. A verb that `has_solids` may be asked for a .glb file.
+  PlotVerb(const PlotOptions& options, Schema& schema, std::string view = {}, bool has_solids = false);
 
   /// May fail the record.
   virtual void add(Record& record) = 0;
   virtual void add_failed(Record& /*record*/) {}
   /// Throws Fatal if there is nothing to draw.
   virtual Film draw() = 0;
+  /// The bytes of the file: what gnuplot makes of draw(). A verb that overrides this may not need gnuplot.
+  virtual std::string render();
+  virtual bool needs_gnuplot() const { return true; }
+  /// A figure's own title, with that of --title before it in an animation, or else in its place.
+  std::string full_title(const std::string& own, bool animated) const;
 
   /// Those that --view names, else the plane that the box lies in, else what shows a solid on this canvas.
   std::vector<View> views_of(const Box& box) const;
@@ -45,7 +50,6 @@ class PlotVerb : public EpisodeVerb {
 
  private:
   class Feeder;
-  std::string render();
 
   std::string title_, view_, gnuplot_;
   std::string sample_;  // The first good record.
@@ -53,6 +57,8 @@ class PlotVerb : public EpisodeVerb {
 
 /// A panel with equal axes. It is drawn in metres, and shown in the length of --units.
 Panel space_panel(const View& view);
+/// The view that a value of --view names.
+View named_view(std::string_view name);
 /// The plane of a box's two longest sides.
 View widest_plane(const Box& box);
 /// Reads [x,y] or [x,y,z]; fails the record if `json` is something else.

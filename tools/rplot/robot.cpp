@@ -1,10 +1,11 @@
 #include <algorithm>
 
 #include "base/strings.hpp"
+#include "cube_input.hpp"
 #include "fields/frames.hpp"
 #include "fields/state.hpp"
 #include "math/polygon.hpp"
-#include "plot_verb.hpp"
+#include "solid_plot.hpp"
 #include "stick_figure.hpp"
 #include "thinning.hpp"
 #include "verbs.hpp"
@@ -12,28 +13,7 @@
 namespace rkit {
 namespace {
 
-constexpr std::size_t kMostPostures = 2048;
-constexpr double kMostFrames = 200, kFrameTime = 0.04;
-constexpr double kUntimedStep = 0.4;  // How long a record without t is shown.
 constexpr int kGhosts = 5;
-
-constexpr Field kSupport =
-    Field::json("support", "a polygon from rdyn balance, which is drawn in place of theirs").in_unit("m");
-
-struct RobotPlotOptions : ModelOptions {
-  PlotOptions plot{*this};
-  FlagOption ellipsoid{*this, {"ellipsoid", "draw the frame's velocities for joint speeds of length 1"}};
-  FlagOption support{*this, {"support", "draw the support polygon, and the centre of mass with its plumb line"}};
-  ChoiceOption view = view_option(*this, /*may_be_solid=*/true);
-
-  RobotPlotOptions()
-      : ModelOptions(Runner::reduce, kUsesFrames | kUsesBase | kUsesFeet | kUsesSoles | kUsesGravity, {},
-                     Produces::picture) {
-    may_read(PostureInput::fields(), Need::main);
-    may_read({field::frames.described("with --support, those whose contact is true stand on the ground"), kSupport,
-              field::com.described("with --support, the centre of mass (default: the model's)")});
-  }
-};
 
 // The largest of 1, 2 and 5 times a power of ten that is not above `most`.
 double round_factor(double most) {
@@ -42,35 +22,40 @@ double round_factor(double most) {
   return most >= 2 * power ? 2 * power : power;
 }
 
+// Widens a box to hold another, after that is moved.
+void take_moved(Box& box, const Box& other, const Vec3& move) {
+  for (int k = 0; k < 3; ++k) {
+    if (other[k].empty()) continue;
+    box[k].take(other[k].low + move[k]);
+    box[k].take(other[k].high + move[k]);
+  }
+}
+
 class RobotVerb final : public PlotVerb {
  public:
   RobotVerb(const RobotPlotOptions& options, const LoadedModel& robot, Schema& schema)
-      : PlotVerb(options.plot, schema, *options.view),
+      : PlotVerb(options.plot, schema, *options.view, /*has_solids=*/true),
+        options_(options),
         robot_(robot),
         posture_(schema),
+        is_solid_(options.choose_solid(canvas_.medium)),
+        cube_(options, schema, is_solid_),
         ellipsoid_(options.ellipsoid),
         support_(options.support) {
     if (ellipsoid_) robot.require_frames();
     if (support_) {
       frames_.emplace(schema);
-      hull_ = schema.reads(kSupport);
+      hull_ = schema.reads(field::drawn_support);
       com_ = schema.reads(field::com);
     } else {
       options.refuse({field::frames, field::com}, "needs --support");
       options.gravity.warn_idle("without --support");
     }
     if (robot->feet.empty() || robot.frames_named()) trails_.assign(robot.frames().size(), Polyline(false));
+    if (is_solid_) solid_.emplace(options, robot, schema, canvas_, cube_.edge());
   }
 
  private:
-  struct Posture {
-    State<double> state;
-    std::string moment;
-    double clock = 0;  // When an animation comes to it.
-    std::vector<Vec3> support = {};
-    std::optional<Vec3> com = {};
-  };
-
   void add(Record& record) override {
     Posture posture{State<double>(*robot_), ""};
     posture_.load(record, posture.state);
@@ -81,37 +66,20 @@ class RobotVerb final : public PlotVerb {
         return record.fail(Code::bad_value, "the robot is too far away to be drawn");
     }
     if (support_) find_support(record, figure, posture);
+    if (solid_) posture.obstacles = solid_->read_obstacles(record);
+    posture.cube = cube_.read(record);
     if (record.failed()) return;
     for (std::size_t i = 0; i < trails_.size(); ++i) {
       if (record.has(t_)) trails_[i].add(figure.origin(robot_.frames()[i]), run_);
     }
     posture.moment = moment_of(record);
-    if (seen_ > 0) posture.clock = postures_.back().clock + time_since_last(record);
-    last_t_ = record.number(t_);
-    keep(std::move(posture));
+    base_is_placed_ |= posture_.base.given(record);
+    timeline_.add(std::move(posture), record.has(t_) ? std::optional(record.number(t_)) : std::nullopt);
   }
 
   std::string moment_of(const Record& record) const {
     if (record.has(t_)) return fmt::format("t = {:.2f} s", record.number(t_));
     return count_ > 1 ? fmt::format("record {}", count_) : "";
-  }
-
-  double time_since_last(const Record& record) const {
-    if (!record.has(t_)) return kUntimedStep;
-    const double step = record.number(t_) - last_t_;
-    return step > 0 ? step : kFrameTime;
-  }
-
-  // Every stride-th posture, and the last.
-  void keep(Posture posture) {
-    if (seen_ > 0 && (seen_ - 1) % stride_ != 0) postures_.pop_back();
-    ++seen_;
-    if (postures_.size() == kMostPostures) {
-      for (std::size_t i = 1; i < kMostPostures / 2; ++i) postures_[i] = std::move(postures_[2 * i]);
-      postures_.resize(kMostPostures / 2);
-      stride_ *= 2;
-    }
-    postures_.push_back(std::move(posture));
   }
 
   void find_support(Record& record, const StickFigure& figure, Posture& posture) {
@@ -127,7 +95,7 @@ class RobotVerb final : public PlotVerb {
     for (const Vec3& corner : corners) heights.take(corner.z);
     if (record.has(hull_) || (told && standing.empty())) corners.clear();
     for (const auto& [key, row] : record.json(hull_)) {
-      if (const std::optional<Place> at = read_place(record, row, kSupport.name))
+      if (const std::optional<Place> at = read_place(record, row, field::drawn_support.name))
         corners.push_back({(*at)[0], (*at)[1], 0});
     }
     if (corners.empty() && !told && !record.has(hull_)) {
@@ -156,29 +124,38 @@ class RobotVerb final : public PlotVerb {
     traces.push_back({"centre of mass", Style::ring, 1, {{com}}, 0, 'G'});
   }
 
+  Trace ellipsoid_of(const StickFigure& figure, const View& view) const {
+    Trace trace{fmt::format("velocity × {:g} s", scale_), Style::line, 3, {}, 0, '*'};
+    for (const Frame& frame : robot_.frames()) figure.add_ellipsoid(frame, view, scale_, trace.points);
+    return trace;
+  }
+
   Panel panel_of(const Posture& posture, const View& view) const {
     const StickFigure figure(robot_, posture.state);
     Panel panel = space_panel(view);
-    if (ellipsoid_) {
-      Trace& trace =
-          panel.traces.emplace_back(Trace{fmt::format("velocity × {:g} s", scale_), Style::line, 3, {}, 0, '*'});
-      for (const Frame& frame : robot_.frames()) figure.add_ellipsoid(frame, view, scale_, trace.points);
-    }
+    if (ellipsoid_) panel.traces.push_back(ellipsoid_of(figure, view));
+    if (posture.cube) panel.traces.push_back({"cube", Style::line, 1, cube_.outline(*posture.cube), 0, '+'});
     panel.traces.push_back({"", Style::limb, 0, figure.limbs(), 0, '#'});
     panel.traces.push_back({"", Style::ring, 10, figure.joints(), 0, 'O'});
     if (support_) add_support(posture, panel.traces);
     return panel;
   }
 
-  const Posture& posture_at(double clock) const {
-    const auto next = std::ranges::upper_bound(postures_, clock + 1e-6, {}, &Posture::clock);
-    return *std::prev(next);
+  std::string title_of(const Posture& posture) const {
+    return posture.moment.empty() ? robot_->name : fmt::format("{}, {}", robot_->name, posture.moment);
+  }
+
+  // The box of all the postures' limbs.
+  Box reach() const {
+    Box box;
+    for (const Posture& posture : timeline_.postures()) take(box, StickFigure(robot_, posture.state).limbs());
+    return box;
   }
 
   // A round factor that makes the largest ellipsoid reach a third of the robot's size at most.
   void choose_scale(const Box& box) {
     double speed = 0;
-    for (const Posture& posture : postures_) {
+    for (const Posture& posture : timeline_.postures()) {
       const StickFigure figure(robot_, posture.state);
       for (const Frame& frame : robot_.frames()) speed = std::max(speed, figure.top_speed(frame));
     }
@@ -186,16 +163,8 @@ class RobotVerb final : public PlotVerb {
     if (std::isnormal(most)) scale_ = round_factor(most);
   }
 
-  // The paths of the frames and, in a still picture, a few earlier postures.
-  std::vector<Trace> background(bool animated) {
+  std::vector<Trace> paths() {
     std::vector<Trace> traces;
-    const bool ghosts = !animated && canvas_.medium != Medium::text && postures_.size() > 1;
-    if (ghosts) {
-      for (int i = 0; i < kGhosts; ++i) {
-        const Posture& posture = posture_at(postures_.back().clock * i / kGhosts);
-        traces.push_back({i == 0 ? "earlier" : "", Style::faint, 0, StickFigure(robot_, posture.state).limbs()});
-      }
-    }
     for (std::size_t i = 0; i < trails_.size(); ++i) {
       std::vector<Point> points = trails_[i].finish();
       if (points.size() > 1)
@@ -204,47 +173,87 @@ class RobotVerb final : public PlotVerb {
     return traces;
   }
 
-  Film draw() override {
-    if (postures_.empty()) fatal("there is nothing to draw: every record failed");
-    Box box;
-    for (const Posture& posture : postures_) take(box, StickFigure(robot_, posture.state).limbs());
-    if (ellipsoid_) choose_scale(box);
-    const bool flat = robot_->planar && !view_named() && box[2].width() < 1e-9;
-    const std::vector<View> views = flat ? std::vector<View>{{}} : views_of(box);
-
-    const double duration = postures_.back().clock;
-    const bool animated = canvas_.medium == Medium::gif && duration > 0;
-    const double spacing = duration / static_cast<double>(std::max<std::size_t>(postures_.size() - 1, 1));
-    Film film;
-    film.delay = std::clamp(std::round(100 * spacing) / 100, kFrameTime, 1.0);
-    const int steps = animated ? static_cast<int>(std::clamp(std::round(duration / film.delay), 1.0, kMostFrames)) : 0;
-    const std::vector<Trace> behind = background(animated);
-    box = {};
-    for (int i = 0; i <= steps; ++i) {
-      const Posture& posture = i == steps ? postures_.back() : posture_at(duration * i / steps);
-      Figure& figure = film.frames.emplace_back();
-      figure.title = posture.moment.empty() ? robot_->name : fmt::format("{}, {}", robot_->name, posture.moment);
-      for (const View& view : views) {
-        std::vector<Trace>& traces = figure.panels.emplace_back(panel_of(posture, view)).traces;
-        traces.insert(traces.begin(), behind.begin(), behind.end());
-        for (const Trace& trace : traces) take(box, trace.points);
-      }
+  // The paths of the frames and, in a still picture, a few earlier postures. They would widen a view that follows.
+  std::vector<Trace> background() {
+    if (options_.follow) return {};
+    std::vector<Trace> traces;
+    const bool ghosts = !is_animated() && canvas_.medium != Medium::text && timeline_.postures().size() > 1;
+    for (int i = 0; ghosts && i < kGhosts; ++i) {
+      const Posture& posture = timeline_.at(timeline_.duration() * i / kGhosts);
+      traces.push_back({i == 0 ? "earlier" : "", Style::faint, 0, StickFigure(robot_, posture.state).limbs()});
     }
-    for (Figure& figure : film.frames) {
-      for (Panel& panel : figure.panels) panel.box = box;  // The camera stands still.
+    std::ranges::move(paths(), std::back_inserter(traces));
+    return traces;
+  }
+
+  bool is_animated() const { return canvas_.medium == Medium::gif && timeline_.duration() > 0; }
+
+  Film draw() override {
+    const Box whole = reach();
+    const bool flat = robot_->planar && !view_named() && whole[2].width() < 1e-9;
+    const std::vector<View> views = flat ? std::vector<View>{{}} : views_of(whole);
+    const std::vector<Trace> behind = background();
+    Film film{.frames = {}, .delay = timeline_.delay()};
+    std::vector<Vec3> travels;  // Of the camera, at each frame.
+    Box box;                    // What it sees, before it travels.
+    for (const Posture* posture : timeline_.frames(is_animated())) {
+      Figure& figure = film.frames.emplace_back();
+      figure.title = title_of(*posture);
+      Box seen;
+      for (const View& view : views) {
+        std::vector<Trace>& traces = figure.panels.emplace_back(panel_of(*posture, view)).traces;
+        traces.insert(traces.begin(), behind.begin(), behind.end());
+        for (const Trace& trace : traces) take(seen, trace.points);
+      }
+      travels.push_back(options_.follow ? posture->state.base.p : Vec3{});
+      take_moved(box, seen, -travels.back());
+    }
+    for (std::size_t i = 0; i < film.frames.size(); ++i) {
+      for (Panel& panel : film.frames[i].panels) take_moved(panel.box, box, travels[i]);
     }
     return film;
   }
 
+  void add_shots(SolidPlot& solid) {
+    for (const Posture* posture : timeline_.frames(is_animated())) {
+      std::vector<Trace> traces;
+      if (ellipsoid_) traces.push_back(ellipsoid_of(StickFigure(robot_, posture->state), solid.view()));
+      if (support_) add_support(*posture, traces);
+      solid.add_shot(*posture, full_title(title_of(*posture), is_animated()), traces);
+    }
+    solid.add_paths(paths());
+    if (!trails_.empty()) solid.mark_frames(robot_.frames());
+  }
+
+  bool needs_gnuplot() const override { return !is_solid_; }
+
+  std::string render() override {
+    if (timeline_.postures().empty()) fatal("there is nothing to draw: every record failed");
+    cube_.warn_if_undrawn();
+    if (!base_is_placed_ && canvas_.medium != Medium::glb) options_.follow.warn_idle("as no record has base_pos");
+    if (ellipsoid_) choose_scale(reach());
+    if (!solid_) return PlotVerb::render();
+    if (canvas_.medium == Medium::glb) {
+      solid_->add_motion(timeline_.postures());
+    } else {
+      add_shots(*solid_);
+    }
+    return solid_->render(timeline_.delay());
+  }
+
+  const RobotPlotOptions& options_;
   const LoadedModel& robot_;
   PostureInput posture_;
+  bool is_solid_;
+  CubeInput cube_;
   bool ellipsoid_, support_;
   std::optional<Frames<ContactInput>> frames_;
   In hull_, com_;
-  std::vector<Posture> postures_;
+  std::optional<SolidPlot> solid_;
+  Timeline timeline_;
   std::vector<Polyline> trails_;
-  long seen_ = 0, stride_ = 1;
-  double last_t_ = 0, scale_ = 1;
+  bool base_is_placed_ = false;
+  double scale_ = 1;
 };
 
 }  // namespace
@@ -253,15 +262,28 @@ VerbInfo robot_verb() {
   return {
       .name = "robot",
       .kind = Kind::batch,
-      .summary = "A stick figure, with equal axes",
+      .summary = "The robot as a stick figure or as shaded shapes, or its motion as glTF",
       .details =
           "A GIF plays the records over t, in real time up to 8 s and faster beyond. Anything else shows the last one, "
           "with the path of the frame. A robot that lies in a plane is drawn in it; a terminal shows any other from "
-          "the side and from above. Without contacts in the records, --support takes the lowest feet.",
+          "the side and from above. Without contacts in the records, --support takes the lowest feet.\n\n"
+          "--solid draws each link's visual shapes in their colours, else its collision shapes, else rods between its "
+          "joints; a mesh that cannot be read only warns. It adds obstacles, the frame's axes (x red, y green, z blue) "
+          "and the ground, with no perspective and no need of a display. The picture holds the robot and what is "
+          "within its own size of it, seen from a side where obstacles hide little. Textures are not drawn.\n\n"
+          "-o FILE.glb writes the same shapes and up to 2,048 postures as animated glTF, in metres with +Y up. Each "
+          "frame of the model is a node of that name.",
       .examples =
           {{"Which way can the hand move fastest?", "rplot robot -m planar:1,0.8 --q 30deg,60deg --ellipsoid"},
            {"A trot, animated",
-            "rgait -m rex --vel 0.15,0 --duration 0.8 | rik -m rex | rplot robot -m rex --support -o trot.gif"}},
+            "rgait -m rex --vel 0.15,0 --duration 0.8 | rik -m rex | rplot robot -m rex --support -o trot.gif"},
+           {"An arm and its gripper over a table",
+            "rplot robot -m ur5e-rg6 --q home --solid -o arm.png \\\n"
+            "  --obstacles '[{\"box\":[0.8,0.5,0.1],\"pos\":[0,0.5,0.05]}]'"},
+           {"The camera walks beside the robot",
+            "rgait -m rex --vel 0.15,0 --duration 0.8 | rik -m rex | rplot robot -m rex --solid --follow -o walk.gif"},
+           {"The same walk, for Blender or a web page",
+            "rgait -m rex --vel 0.15,0 --duration 0.8 | rik -m rex | rplot robot -m rex -o walk.glb"}},
       .binder = binder<RobotPlotOptions, RobotVerb>()};
 }
 

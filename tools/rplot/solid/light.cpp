@@ -1,0 +1,66 @@
+#include "light.hpp"
+
+#include <algorithm>
+
+namespace rkit {
+
+void Light::shine(const std::vector<Item>& items, const Camera& camera, bool has_ground, const Vec3& middle,
+                  double radius) {
+  eye_ = camera.back;
+  sky_ = has_ground ? Vec3{0, 0, 1} : camera.up;
+  const Vec3 front = cross(camera.right, sky_);
+  lamp_ = normalized(sky_ + (has_ground ? 0.4 : 1.3) * front - 0.45 * camera.right);
+  halfway_ = normalized(lamp_ + eye_);
+
+  Camera view = Camera::from(lamp_, camera.right);
+  view.centre = middle;
+  view.width = view.height = raster_.width();
+  cell_ = 2.3 * radius / view.width;
+  view.scale = 1 / cell_;
+  projection_ = view.projection();
+  raster_.draw(items, projection_);
+}
+
+// The share of the samples around the point that hold nothing nearer to the lamp than its face (Reeves, Salesin and
+// Cook's percentage-closer filter). Each is compared with the face's own depth there, so no face shades itself.
+double Light::reaching(const Vec3& point, const Vec3& face_normal) const {
+  constexpr int kReach = 3;  // Samples to each side.
+  constexpr double kLift = 1.5, kSlack = 1.5, kSteepest = 4;
+  const Vec3 at = projection_ * (point + kLift * cell_ * face_normal);
+  const double last = raster_.width() - kReach - 1;
+  if (!(at.x > kReach && at.y > kReach && at.x < last && at.y < last)) return 1;
+  const int left = static_cast<int>(at.x - 0.5) - kReach + 1, top = static_cast<int>(at.y - 0.5) - kReach + 1;
+  const auto may_shade = [&](int row) {
+    return left + 2 * kReach > raster_.covered(row).first && left < raster_.covered(row).end;
+  };
+  if (!may_shade(top) && !may_shade(top + kReach) && !may_shade(top + 2 * kReach - 1)) return 1;
+
+  const Vec3 normal = cell_ * (projection_.R * face_normal);
+  const double facing = std::max(normal.z, 1 / kSteepest);
+  const double per_column = -normal.x / facing, per_row = -normal.y / facing;
+  double shaded = 0;
+  for (int row = top; row < top + 2 * kReach; ++row) {
+    const double dy = row + 0.5 - at.y, row_depth = at.z + kSlack + per_row * dy;
+    double in_row = 0;
+    for (int column = left; column < left + 2 * kReach; ++column) {
+      const double dx = column + 0.5 - at.x;
+      if (raster_.at(column, row).depth > row_depth + per_column * dx) in_row += kReach - std::abs(dx);
+    }
+    shaded += in_row * (kReach - std::abs(dy));
+  }
+  return 1 - shaded / (kReach * kReach * kReach * kReach);
+}
+
+// Light from the sky, from the camera and from the lamp, and the lamp's gleam.
+Rgb Light::shade(const Rgb& rgb, const Vec3& normal, double reached) const {
+  const double sky = 0.36 + 0.10 * dot(normal, sky_);
+  const double eye = 0.30 * std::max(dot(normal, eye_), 0.0);
+  const double lamp = 0.42 * reached * std::max(dot(normal, lamp_), 0.0);
+  double gleam = std::max(dot(normal, halfway_), 0.0);
+  for (int i = 0; i < 5; ++i) gleam *= gleam;
+  const Rgb white{1, 1, 1};
+  const Rgb lifted = 0.87 * rgb + 0.10 * white;  // Black would show no form, and white would melt into the page.
+  return (sky + eye + lamp) * lifted + 0.13 * reached * gleam * white;
+}
+
+}  // namespace rkit

@@ -1,0 +1,29 @@
+// The lamp, its shadows, and the colour of a surface under it.
+#pragma once
+
+#include "camera.hpp"
+#include "raster.hpp"
+
+namespace rkit {
+
+class Light {
+ public:
+  /// Shadows are found on a square grid with this many samples a side.
+  explicit Light(int side) : raster_(side, side) {}
+
+  /// Puts the lamp above the camera and to its left, and finds the shadows within a sphere.
+  void shine(const std::vector<Item>& items, const Camera& camera, bool has_ground, const Vec3& middle, double radius);
+
+  /// How much of the lamp reaches a point of a flat face, from 0 to 1. The edges of shadows are soft.
+  double reaching(const Vec3& point, const Vec3& face_normal) const;
+  /// The colour that the camera sees.
+  Rgb shade(const Rgb& rgb, const Vec3& normal, double reached) const;
+
+ private:
+  Raster raster_;
+  Pose projection_;
+  Vec3 lamp_, sky_, eye_, halfway_;  // Directions, of length 1.
+  double cell_ = 0;                  // The side of a sample's cell, in metres.
+};
+
+}  // namespace rkit

@@ -1,0 +1,40 @@
+// Shapes as triangles with normals.
+#pragma once
+
+#include <map>
+
+#include "../stage.hpp"
+
+namespace rkit {
+
+struct Surface {
+  std::shared_ptr<const Mesh> mesh;
+  std::vector<std::array<Vector3<float>, 3>> normals;  ///< At the corners of each triangle, and of length 1.
+  std::vector<Vec3> outline;                           ///< The few vertices that reach furthest in each direction.
+};
+
+/// A piece's shape: a surface that it may share with others, stretched along its axes.
+struct ScaledSurface {
+  const Surface* surface = nullptr;
+  Vec3 scale{1, 1, 1};
+};
+
+/// The surfaces of all that is on a stage. Threads may share it.
+class Surfaces {
+ public:
+  explicit Surfaces(const Stage& stage);
+
+  ScaledSurface of(const Piece& piece) const;
+
+ private:
+  using Key = std::tuple<Geometry::Kind, const Mesh*, double>;  // The number is a capsule's half length, in radii.
+  static Key key_of(const Solid& solid);
+  void add(const Piece& piece);
+
+  std::map<Key, Surface> surfaces_;
+};
+
+/// The colour of one of a piece's triangles.
+Rgb colour_of(const Piece& piece, std::size_t triangle);
+
+}  // namespace rkit
