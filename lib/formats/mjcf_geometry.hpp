@@ -26,7 +26,7 @@ struct Geom {
   std::optional<double> mass{};
   double density = 1000, group = 0, contype = 1, conaffinity = 1;
   bool shell = false;
-  std::string_view mesh{};  ///< The name of an asset.
+  std::string_view mesh{};              ///< The name of an asset.
   std::string_view material{}, rgba{};  ///< As they are written.
 
   void read(const Element& element, const Settings& settings);

@@ -26,7 +26,7 @@ class Shapes {
   const Classes& classes_;
   std::map<std::string, const Element*, std::less<>> meshes_;
   std::map<std::string_view, std::string_view> colours_;  // The rgba of each material.
-  std::map<std::string_view, std::vector<int>> pairs_;  // By geom: the <pair> elements that name it.
+  std::map<std::string_view, std::vector<int>> pairs_;    // By geom: the <pair> elements that name it.
 };
 
 /// The bodies that <exclude> keeps apart.

@@ -63,13 +63,12 @@ class UrdfReader {
     }
     const double radius = xml_.number(node, "radius", 0);
     const Vec3 round{radius, radius, xml_.number(node, "length", 0) / 2};
-    if (tag == "box" && node.attribute("size"))
-      return {{Kind::box, origin_in(element), 0.5 * xml_.vec3(node, "size")}};
+    if (tag == "box" && node.attribute("size")) return {{Kind::box, origin_in(element), 0.5 * xml_.vec3(node, "size")}};
     if (radius > 0 && tag == "sphere") return {{Kind::sphere, origin_in(element), {radius, radius, 0}}};
     if (radius > 0 && tag == "cylinder") return {{Kind::cylinder, origin_in(element), round}};
     if (radius > 0 && tag == "capsule") return {{Kind::capsule, origin_in(element), round}};
-    xml_.refuse(element,
-                "a <{}> needs a mesh, a box with a size, or a sphere, cylinder or capsule with a radius", element.name());
+    xml_.refuse(element, "a <{}> needs a mesh, a box with a size, or a sphere, cylinder or capsule with a radius",
+                element.name());
   } catch (const Fatal& problem) {
     log::detail(fmt::format("{}; the shape is left out", problem.what()));
     return Shape::unknown(problem.what());

@@ -41,8 +41,8 @@ struct Description {
     std::string where{};  ///< "file:line".
     MassProperties body{};
     std::vector<Shape> shapes{};
-    std::string unknown_mass{};  ///< Why the mass is not known, if it is not. Only dynamics need it.
-    bool hidden = false;         ///< It only joins two joints, and is no frame.
+    std::string unknown_mass{};    ///< Why the mass is not known, if it is not. Only dynamics need it.
+    bool hidden = false;           ///< It only joins two joints, and is no frame.
     std::vector<Shape> visuals{};  ///< What it looks like. Only pictures use these.
   };
 

@@ -17,7 +17,7 @@ using ShapeKind = Geometry::Kind;
 // A robot is cool and its surroundings are warm, so that the two are easy to tell apart.
 constexpr Rgb kPaleLink{0.86, 0.88, 0.91}, kBlueLink{0.33, 0.56, 0.82}, kHub{0.25, 0.28, 0.33};
 constexpr Rgb kWood{0.87, 0.74, 0.56}, kBrick{0.85, 0.45, 0.36}, kSage{0.56, 0.72, 0.5}, kSand{0.76, 0.68, 0.62};
-constexpr Rgb kCarried{0.98, 0.76, 0.2}, kCube{0.95, 0.45, 0.15};
+constexpr Rgb kOlive{0.7, 0.7, 0.42}, kCarried{0.98, 0.76, 0.2}, kCube{0.95, 0.45, 0.15};
 
 // Neighbouring bodies differ, so that each joint shows.
 Rgb plain_colour(const Model& model, int body) {
@@ -27,9 +27,10 @@ Rgb plain_colour(const Model& model, int body) {
 }
 
 Rgb obstacle_colour(const Obstacle& obstacle) {
+  constexpr double kLargestThing = 0.4;  // In metres. A longer box is furniture.
   if (obstacle.frame >= 0) return kCarried;
   switch (obstacle.solid.kind) {
-    case ShapeKind::box: return kWood;
+    case ShapeKind::box: return 2 * std::ranges::max(to_array(obstacle.solid.half)) > kLargestThing ? kWood : kOlive;
     case ShapeKind::sphere: return kSage;
     case ShapeKind::mesh: return kSand;
     default: return kBrick;
@@ -71,7 +72,8 @@ std::vector<std::vector<Vec3>> rod_ends(const Model& model) {
     const auto is_same = [&](const Vec3& other) { return norm(other - end) < 1e-6; };
     if (!is_same({}) && std::ranges::none_of(ends[body], is_same)) ends[body].push_back(end);
   };
-  for (std::size_t body = 1; body < model.bodies.size(); ++body) add(model.bodies[body].parent, model.bodies[body].X_PJ.p);
+  for (std::size_t body = 1; body < model.bodies.size(); ++body)
+    add(model.bodies[body].parent, model.bodies[body].X_PJ.p);
   for (const Frame& frame : model.frames) add(frame.body, frame.X_BF.p);
   return ends;
 }
@@ -87,14 +89,18 @@ double rod_radius(const Model& model, const std::vector<std::vector<Vec3>>& ends
   return (longest > 0 ? longest : 1) / 45;
 }
 
-// A body without shapes gets rods, and a hub on its joint: a drum for a hinge, and a block for a slide. One that only
-// joins two joints at a point gets nothing, unless the whole robot is drawn in this way.
-void add_rods(const Model& model, std::vector<Piece>& pieces) {
+// A body without shapes, or with a frame whose own `failed` to be read, gets rods, and a hub on its joint: a drum for a
+// hinge, and a block for a slide. One that only joins two joints at a point gets nothing, unless the whole robot is
+// drawn in this way.
+void add_rods(const Model& model, const std::vector<bool>& failed, std::vector<Piece>& pieces) {
   const std::vector<std::vector<Vec3>> ends = rod_ends(model);
   const double radius = rod_radius(model, ends);
   const bool is_shapeless = pieces.empty();
   std::vector<bool> done(model.bodies.size());
   for (const Piece& piece : pieces) done[model.frames[piece.frame].body] = true;
+  for (std::size_t frame = 0; frame < failed.size(); ++frame) {
+    if (failed[frame]) done[model.frames[frame].body] = false;
+  }
   for (int frame = 0; frame < std::ssize(model.frames); ++frame) {
     const int body = model.frames[frame].body;
     if (done[body] || (ends[body].empty() && !is_shapeless)) continue;
@@ -102,7 +108,8 @@ void add_rods(const Model& model, std::vector<Piece>& pieces) {
     const std::string name = model.frames[frame].name + " shape";
     for (const Vec3& end : ends[body]) {
       const Pose along{with_z_along(normalized(end)), 0.5 * end};
-      pieces.push_back({name, frame, {{ShapeKind::capsule, along, {radius, radius, norm(end) / 2}}}, plain_colour(model, body)});
+      pieces.push_back(
+          {name, frame, {{ShapeKind::capsule, along, {radius, radius, norm(end) / 2}}}, plain_colour(model, body)});
     }
     if (body == 0) continue;
     const ShapeKind hub = model.bodies[body].slides ? ShapeKind::box : ShapeKind::cylinder;
@@ -123,7 +130,8 @@ std::vector<Piece> robot_pieces(const Model& model, const MeshLibrary& meshes, b
   for (std::size_t i = 0; i < frames; ++i) {
     if (!visual.pieces[i].empty()) body_is_shown[model.frames[i].body] = true;
   }
-  for (std::size_t i = 0; i < frames; ++i) needs_collision[i] = visual.failed[i] || !body_is_shown[model.frames[i].body];
+  for (std::size_t i = 0; i < frames; ++i)
+    needs_collision[i] = visual.failed[i] || !body_is_shown[model.frames[i].body];
   const std::size_t visual_problems = problems.size();
   ReadShapes collision = read_shapes(model, model.shapes, needs_collision, meshes, problems);
 
@@ -139,7 +147,7 @@ std::vector<Piece> robot_pieces(const Model& model, const MeshLibrary& meshes, b
     log::warn(fmt::format("{}; {} cannot be drawn, so simpler ones stand in", visible(problems[0]),
                           count_of(problems.size(), "shape")));
   }
-  add_rods(model, pieces);
+  add_rods(model, collision.failed, pieces);
   return pieces;
 }
 

@@ -133,7 +133,9 @@ std::vector<View> PlotVerb::views_of(const Box& box) const {
 
 Panel space_panel(const View& view) { return {.labels = {"x", "y", "z"}, .view = view, .equal = true}; }
 
-View named_view(std::string_view name) { return name == "3d" ? View{.solid = true} : View{name[0] - 'x', name[1] - 'x'}; }
+View named_view(std::string_view name) {
+  return name == "3d" ? View{.solid = true} : View{name[0] - 'x', name[1] - 'x'};
+}
 
 View widest_plane(const Box& box) {
   const double x = box[0].width(), y = box[1].width(), z = box[2].width();

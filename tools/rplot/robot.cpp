@@ -278,8 +278,8 @@ VerbInfo robot_verb() {
            {"A trot, animated",
             "rgait -m rex --vel 0.15,0 --duration 0.8 | rik -m rex | rplot robot -m rex --support -o trot.gif"},
            {"An arm and its gripper over a table",
-            "rplot robot -m ur5e-rg6 --q home --solid -o arm.png \\\n"
-            "  --obstacles '[{\"box\":[0.8,0.5,0.1],\"pos\":[0,0.5,0.05]}]'"},
+            "rplot robot -m ur5e-rg6 --q home --solid -o arm.png "
+            "--obstacles '[{\"box\":[0.8,0.5,0.1],\"pos\":[0,0.5,0.05]}]'"},
            {"The camera walks beside the robot",
             "rgait -m rex --vel 0.15,0 --duration 0.8 | rik -m rex | rplot robot -m rex --solid --follow -o walk.gif"},
            {"The same walk, for Blender or a web page",

@@ -26,15 +26,18 @@ struct RobotPlotOptions : ModelOptions {
   FlagOption support{*this, {"support", "draw the support polygon, and the centre of mass with its plumb line"}};
   ChoiceOption view = view_option(*this, /*may_be_solid=*/true);
   FlagOption follow{*this, {"follow", "move the camera with the base"}};
-  NumbersOption cube{*this,
-                     {"cube", "draw the cube of a simulation; takes its edge, or what --sim was given", "EDGE[,KG,x,y,z]"},
-                     {"m", "kg", "m"},
-                     {1, 5}};
-  NumbersOption camera{*this,
-                       {"camera", "with --solid: look from this azimuth and elevation, such as -50deg,25deg", "AZ,EL[,ZOOM]"},
-                       {"rad", "rad", ""},
-                       {2, 3}};
-  ChoiceOption shapes{*this, {"shapes", "with --solid: which of the links' shapes to prefer"}, {"visual", "collision"}, "visual"};
+  NumbersOption cube{
+      *this,
+      {"cube", "draw the cube of a simulation; takes its edge, or what --sim was given", "EDGE[,KG,x,y,z]"},
+      {"m", "kg", "m"},
+      {1, 5}};
+  NumbersOption camera{
+      *this,
+      {"camera", "with --solid: look from this azimuth and elevation, such as -50deg,25deg", "AZ,EL[,ZOOM]"},
+      {"rad", "rad", ""},
+      {2, 3}};
+  ChoiceOption shapes{
+      *this, {"shapes", "with --solid: which of the links' shapes to prefer"}, {"visual", "collision"}, "visual"};
   SceneOptions scene{*this, "with --solid: the height of the ground (default: 0, or the lowest point)"};
 };
 

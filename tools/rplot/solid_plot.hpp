@@ -33,7 +33,7 @@ class SolidPlot {
   Shooting shooting_;
   SceneInput scene_;
   Stage stage_;
-  std::string last_text_;  // Of the last record's obstacles,
+  std::string last_text_;                                     // Of the last record's obstacles,
   std::shared_ptr<const std::vector<Piece>> last_obstacles_;  // and what it gave.
 };
 

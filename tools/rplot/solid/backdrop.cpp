@@ -52,7 +52,7 @@ double Backdrop::line_share(const Vec3& point, int axis) const {
 
 // A disc that fades into the page.
 Rgb Backdrop::ground_at(const Vec3& point, const Light& light) const {
-  constexpr double kShadow = 0.2;
+  constexpr double kShadow = 0.17;
   const double distance = norm({point.x - middle_.x, point.y - middle_.y, 0});
   if (!(distance < radius_)) return kPage;
   const Rgb ruled = mix(kGround, kGridLine, std::max(line_share(point, 0), line_share(point, 1)));

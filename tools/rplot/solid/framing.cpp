@@ -22,7 +22,9 @@ Box box_of(const std::vector<Vec3>& points) {
 
 double middle_of(const Span& span) { return span.low + span.width() / 2; }
 Vec3 middle_of(const Box& box) { return {middle_of(box[0]), middle_of(box[1]), middle_of(box[2])}; }
-double longest_side(const Box& box) { return std::max({box[0].width(), box[1].width(), box[2].width(), kSmallestView}); }
+double longest_side(const Box& box) {
+  return std::max({box[0].width(), box[1].width(), box[2].width(), kSmallestView});
+}
 
 std::vector<Vec3> outline_in_world(const Item& item) {
   std::vector<Vec3> points = item.surface().outline;
@@ -50,27 +52,30 @@ std::vector<Vec3> subject_of(const Stage& stage, const Shot& shot, const Surface
   return points;
 }
 
-// The parts of obstacles that are near the subject. A long wall or a far shelf must not make the robot a speck.
-std::vector<Vec3> surroundings(const Stage& stage, const Surfaces& surfaces, Box near) {
-  const double reach = longest_side(near);
-  for (Span& span : near) span = {span.low - reach, span.high + reach};
-  std::vector<Vec3> points;
-  for (std::size_t i = 0; i < stage.shots.size(); ++i) {
-    if (i > 0 && stage.shots[i].obstacles == stage.shots[i - 1].obstacles) continue;
-    for (const Item& item : items_of(stage, stage.shots[i], surfaces)) {
-      const bool is_seen_before = i > 0 && item.piece >= stage.scene.data() &&
-                                  item.piece < stage.scene.data() + stage.scene.size();
-      if (item.is_subject || is_seen_before) continue;
-      const std::vector<Vec3> outline = outline_in_world(item);
-      const Box box = box_of(outline);
-      const auto is_apart = [&](int k) { return box[k].low > near[k].high || box[k].high < near[k].low; };
-      if (is_apart(0) || is_apart(1) || is_apart(2)) continue;
-      for (Vec3 point : outline) {
-        for (int k = 0; k < 3; ++k) point[k] = std::clamp(point[k], near[k].low, near[k].high);
-        points.push_back(point);
-      }
-    }
+// Appends the outline of an obstacle that comes within the subject's own size of it, as far as twice that. A long wall
+// or a far shelf must not make the robot a speck.
+void append_if_near(const Item& item, const Box& subject, std::vector<Vec3>& points) {
+  const double size = longest_side(subject);
+  const std::vector<Vec3> outline = outline_in_world(item);
+  const Box box = box_of(outline);
+  for (int k = 0; k < 3; ++k) {
+    if (box[k].low > subject[k].high + size || box[k].high < subject[k].low - size) return;
   }
+  for (Vec3 point : outline) {
+    for (int k = 0; k < 3; ++k) point[k] = std::clamp(point[k], subject[k].low - 2 * size, subject[k].high + 2 * size);
+    points.push_back(point);
+  }
+}
+
+std::vector<Vec3> surroundings(const Stage& stage, const Surfaces& surfaces, const Box& subject) {
+  std::vector<Vec3> points;
+  const auto add = [&](const std::vector<Piece>& obstacles) {
+    for (const Piece& piece : obstacles) {
+      if (piece.frame < 0) append_if_near(item_of(piece, piece.solid.pose, surfaces), subject, points);
+    }
+  };
+  add(stage.scene);
+  for (const std::vector<Piece>* obstacles : records_obstacles(stage)) add(*obstacles);
   return points;
 }
 

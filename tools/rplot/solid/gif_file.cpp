@@ -14,9 +14,9 @@
 namespace rkit {
 namespace {
 
-constexpr int kUnchanged = 255;             // The transparent index, through which the frame before shows.
-constexpr std::size_t kPaletteShots = 6;    // The palette is chosen from this many, spread over the motion.
-constexpr double kPainterMemory = 2e9;  // Bytes that all the threads together may use.
+constexpr int kUnchanged = 255;           // The transparent index, through which the frame before shows.
+constexpr std::size_t kPaletteShots = 6;  // The palette is chosen from this many, spread over the motion.
+constexpr double kPainterMemory = 2e9;    // Bytes that all the threads together may use.
 
 class GifWriter {
  public:

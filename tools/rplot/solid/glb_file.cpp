@@ -15,7 +15,8 @@ class GlbWriter {
   std::string run() {
     choose_keys();
     add_bodies();
-    for (const Frame& frame : model_.frames) frames_.push_back(file_.add_node(frame.name, bodies_[frame.body], frame.X_BF));
+    for (const Frame& frame : model_.frames)
+      frames_.push_back(file_.add_node(frame.name, bodies_[frame.body], frame.X_BF));
     for (const Piece& piece : stage_.robot) add_piece(piece);
     for (const Piece& piece : stage_.scene) add_piece(piece);
     add_cube();
@@ -58,7 +59,8 @@ class GlbWriter {
       const int parent = model_.bodies[body].parent;
       std::vector<Pose> poses;
       poses.reserve(keys_.size());
-      for (const Shot* key : keys_) poses.push_back(body == 0 ? key->X_WB[0] : inverse(key->X_WB[parent]) * key->X_WB[body]);
+      for (const Shot* key : keys_)
+        poses.push_back(body == 0 ? key->X_WB[0] : inverse(key->X_WB[parent]) * key->X_WB[body]);
       bodies_.push_back(file_.add_node(name_of_body(body), body == 0 ? Gltf::kWorld : bodies_[parent], poses[0]));
       file_.move(bodies_.back(), times_, poses, Gltf::Between::linear);
     }

@@ -122,7 +122,8 @@ tinygltf::Primitive Gltf::primitive_of(const Surface& surface, const std::vector
   primitive.attributes["NORMAL"] = add_floats(normals, 3, TINYGLTF_TARGET_ARRAY_BUFFER);
   primitive.indices = static_cast<int>(model_.accessors.size());
   tinygltf::Accessor& accessor = model_.accessors.emplace_back();
-  accessor.bufferView = add_view(indices.data(), indices.size() * sizeof indices[0], TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER);
+  accessor.bufferView =
+      add_view(indices.data(), indices.size() * sizeof indices[0], TINYGLTF_TARGET_ELEMENT_ARRAY_BUFFER);
   accessor.componentType = TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
   accessor.type = TINYGLTF_TYPE_SCALAR;
   accessor.count = indices.size();
@@ -134,7 +135,8 @@ int Gltf::add_mesh(const Piece& piece, const Surface& surface) {
   const auto [entry, is_new] = meshes_.try_emplace({&surface, to_array(piece.rgb), piece.shows_paints}, meshes_.size());
   if (!is_new) return entry->second;
   std::map<int, std::vector<int>> by_material;
-  for (int i = 0; i < std::ssize(surface.mesh->triangles); ++i) by_material[add_material(colour_of(piece, i))].push_back(i);
+  for (int i = 0; i < std::ssize(surface.mesh->triangles); ++i)
+    by_material[add_material(colour_of(piece, i))].push_back(i);
   tinygltf::Mesh& mesh = model_.meshes.emplace_back();
   for (const auto& [material, triangles] : by_material)
     mesh.primitives.emplace_back(primitive_of(surface, triangles)).material = material;

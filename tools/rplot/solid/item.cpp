@@ -2,23 +2,23 @@
 
 namespace rkit {
 
+Item item_of(const Piece& piece, const Pose& X_WP, const Surfaces& surfaces) {
+  const ScaledSurface shape = surfaces.of(piece);
+  return {&piece, shape, {X_WP.R * Mat3::diagonal(shape.scale), X_WP.p}, /*is_subject=*/piece.frame >= 0};
+}
+
 std::vector<Item> items_of(const Stage& stage, const Shot& shot, const Surfaces& surfaces) {
   std::vector<Item> items;
-  const auto place = [&](const Piece& piece, const Pose& X_WP, bool is_subject) {
-    const ScaledSurface shape = surfaces.of(piece);
-    items.push_back({&piece, shape, {X_WP.R * Mat3::diagonal(shape.scale), X_WP.p}, is_subject});
-  };
   const auto add = [&](const std::vector<Piece>& pieces) {
     for (const Piece& piece : pieces) {
-      const bool is_carried = piece.frame >= 0;
-      const Pose X_WB = is_carried ? shot.X_WB[stage.model->frames[piece.frame].body] : Pose{};
-      place(piece, X_WB * piece.solid.pose, is_carried);
+      const Pose X_WB = piece.frame >= 0 ? shot.X_WB[stage.model->frames[piece.frame].body] : Pose{};
+      items.push_back(item_of(piece, X_WB * piece.solid.pose, surfaces));
     }
   };
   add(stage.robot);
   add(stage.scene);
   if (shot.obstacles) add(*shot.obstacles);
-  if (stage.cube && shot.cube) place(*stage.cube, *shot.cube, /*is_subject=*/true);
+  if (stage.cube && shot.cube) items.emplace_back(item_of(*stage.cube, *shot.cube, surfaces)).is_subject = true;
   return items;
 }
 

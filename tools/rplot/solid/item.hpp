@@ -15,6 +15,8 @@ struct Item {
   const Surface& surface() const { return *shape.surface; }
 };
 
+/// `X_WP` is the pose of the piece's shape in the world.
+Item item_of(const Piece& piece, const Pose& X_WP, const Surfaces& surfaces);
 std::vector<Item> items_of(const Stage& stage, const Shot& shot, const Surfaces& surfaces);
 
 }  // namespace rkit

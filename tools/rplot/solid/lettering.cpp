@@ -49,7 +49,8 @@ std::set<char32_t> characters_in(const std::vector<std::string>& texts) {
 Lettering::Lettering(double height, const std::vector<std::string>& texts) : height_(height) {
   const Font font;
   if (font.face == nullptr) {
-    log::warn("the picture has no text, as the font DejaVu Sans is missing; on Debian: apt-get install fonts-dejavu-core");
+    log::warn(
+        "the picture has no text, as the font DejaVu Sans is missing; on Debian: apt-get install fonts-dejavu-core");
     return;
   }
   FT_Set_Pixel_Sizes(font.face, 0, static_cast<FT_UInt>(height));

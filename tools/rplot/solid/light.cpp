@@ -9,7 +9,7 @@ void Light::shine(const std::vector<Item>& items, const Camera& camera, bool has
   eye_ = camera.back;
   sky_ = has_ground ? Vec3{0, 0, 1} : camera.up;
   const Vec3 front = cross(camera.right, sky_);
-  lamp_ = normalized(sky_ + (has_ground ? 0.4 : 1.3) * front - 0.45 * camera.right);
+  lamp_ = normalized(sky_ + (has_ground ? 0.55 : 1.3) * front + 0.3 * camera.right);
   halfway_ = normalized(lamp_ + eye_);
 
   Camera view = Camera::from(lamp_, camera.right);
@@ -53,13 +53,13 @@ double Light::reaching(const Vec3& point, const Vec3& face_normal) const {
 
 // Light from the sky, from the camera and from the lamp, and the lamp's gleam.
 Rgb Light::shade(const Rgb& rgb, const Vec3& normal, double reached) const {
-  const double sky = 0.36 + 0.10 * dot(normal, sky_);
-  const double eye = 0.30 * std::max(dot(normal, eye_), 0.0);
-  const double lamp = 0.42 * reached * std::max(dot(normal, lamp_), 0.0);
+  const double sky = 0.47 + 0.09 * dot(normal, sky_);
+  const double eye = 0.27 * std::max(dot(normal, eye_), 0.0);
+  const double lamp = 0.33 * reached * std::max(dot(normal, lamp_), 0.0);
   double gleam = std::max(dot(normal, halfway_), 0.0);
   for (int i = 0; i < 5; ++i) gleam *= gleam;
   const Rgb white{1, 1, 1};
-  const Rgb lifted = 0.87 * rgb + 0.10 * white;  // Black would show no form, and white would melt into the page.
+  const Rgb lifted = 0.84 * rgb + 0.13 * white;  // Black would show no form, and white would melt into the page.
   return (sky + eye + lamp) * lifted + 0.13 * reached * gleam * white;
 }
 

@@ -11,7 +11,7 @@ class Light {
   /// Shadows are found on a square grid with this many samples a side.
   explicit Light(int side) : raster_(side, side) {}
 
-  /// Puts the lamp above the camera and to its left, and finds the shadows within a sphere.
+  /// Puts the lamp above the camera and to its right, and finds the shadows within a sphere.
   void shine(const std::vector<Item>& items, const Camera& camera, bool has_ground, const Vec3& middle, double radius);
 
   /// How much of the lamp reaches a point of a flat face, from 0 to 1. The edges of shadows are soft.

@@ -10,7 +10,9 @@ constexpr std::array<Rgb, 3> kAxisColours{{{0.86, 0.16, 0.16}, {0.13, 0.64, 0.22
 constexpr std::array<std::string_view, 3> kAxisNames{"x", "y", "z"};
 
 // The pixel that holds a coordinate, or the nearest of `count`.
-int pixel_of(double coordinate, int count) { return coordinate > 0 ? static_cast<int>(std::min(coordinate, count - 1.0)) : 0; }
+int pixel_of(double coordinate, int count) {
+  return coordinate > 0 ? static_cast<int>(std::min(coordinate, count - 1.0)) : 0;
+}
 
 }  // namespace
 
@@ -99,7 +101,8 @@ void Overlay::write_rulers(const View& view, double spacing, const ShownUnit& un
   for (const int axis : {view.across, view.up}) {
     const bool is_across = axis == view.across;
     const double first = std::ceil(corner[axis] / spacing), start = (first * spacing - corner[axis]) * camera_.scale;
-    const double end = is_across ? image_.width - lettering_.width_of(name_of(axis)) - 2 * em_ : image_.height - 2.5 * em_;
+    const double end =
+        is_across ? image_.width - lettering_.width_of(name_of(axis)) - 2 * em_ : image_.height - 2.5 * em_;
     for (int i = 0; start + i * step < end && i < image_.width; ++i) {
       const double offset = start + i * step;
       if (offset < 2.2 * em_) continue;

@@ -19,7 +19,10 @@ double crossing(const Vec3& top, const Vec3& bottom, double y) {
 }  // namespace
 
 Raster::Raster(int width, int height)
-    : width_(width), height_(height), samples_(static_cast<std::size_t>(width) * height), covered_(height, {width, 0}) {}
+    : width_(width),
+      height_(height),
+      samples_(static_cast<std::size_t>(width) * height),
+      covered_(height, {width, 0}) {}
 
 void Raster::clear() {
   for (int row = 0; row < height_; ++row) {

@@ -42,7 +42,8 @@ Mesh turned(const std::vector<Ring>& rings, double half_height) {
     mesh.triangles.insert(mesh.triangles.end(), {{bottom, next, i}, {top, last_ring + i, last_ring + next}});
     for (int low = 0; low < last_ring; low += kSlices) {
       const int high = low + kSlices;
-      mesh.triangles.insert(mesh.triangles.end(), {{low + i, low + next, high + next}, {low + i, high + next, high + i}});
+      mesh.triangles.insert(mesh.triangles.end(),
+                            {{low + i, low + next, high + next}, {low + i, high + next, high + i}});
     }
   }
   return mesh;
@@ -128,11 +129,8 @@ Surfaces::Surfaces(const Stage& stage) {
   for (const Piece& piece : stage.robot) add(piece);
   for (const Piece& piece : stage.scene) add(piece);
   if (stage.cube) add(*stage.cube);
-  const std::vector<Piece>* added = nullptr;
-  for (const Shot& shot : stage.shots) {
-    if (!shot.obstacles || shot.obstacles.get() == added) continue;
-    added = shot.obstacles.get();
-    for (const Piece& piece : *added) add(piece);
+  for (const std::vector<Piece>* obstacles : records_obstacles(stage)) {
+    for (const Piece& piece : *obstacles) add(piece);
   }
 }
 
@@ -156,6 +154,15 @@ ScaledSurface Surfaces::of(const Piece& piece) const {
   const bool is_round = solid.kind == Kind::sphere || solid.kind == Kind::capsule;
   const auto [x, y, z] = is_round ? solid.half.x * Vec3{1, 1, 1} : solid.half;
   return {surface, {std::max(x, kThinnest), std::max(y, kThinnest), std::max(z, kThinnest)}};
+}
+
+std::vector<const std::vector<Piece>*> records_obstacles(const Stage& stage) {
+  std::vector<const std::vector<Piece>*> lists;
+  for (const Shot& shot : stage.shots) {
+    const bool is_repeated = !lists.empty() && lists.back() == shot.obstacles.get();
+    if (shot.obstacles && !is_repeated) lists.push_back(shot.obstacles.get());
+  }
+  return lists;
 }
 
 Rgb colour_of(const Piece& piece, std::size_t triangle) {

@@ -34,6 +34,9 @@ class Surfaces {
   std::map<Key, Surface> surfaces_;
 };
 
+/// The shots' own lists of obstacles, without those that repeat the one before.
+std::vector<const std::vector<Piece>*> records_obstacles(const Stage& stage);
+
 /// The colour of one of a piece's triangles.
 Rgb colour_of(const Piece& piece, std::size_t triangle);
 
