@@ -221,7 +221,9 @@ class RobotVerb final : public PlotVerb {
       if (support_) add_support(*posture, traces);
       solid.add_shot(*posture, full_title(title_of(*posture), is_animated()), traces);
     }
-    solid.add_paths(paths());
+    std::vector<Trace> trails = paths();
+    for (Trace& trail : trails) trail.pen += 2;  // The usual orange would be lost against obstacles.
+    solid.add_paths(trails);
     if (!trails_.empty()) solid.mark_frames(robot_.frames());
   }
 
@@ -273,17 +275,17 @@ VerbInfo robot_verb() {
           "within its own size of it, seen from a side where obstacles hide little. Textures are not drawn.\n\n"
           "-o FILE.glb writes the same shapes and up to 2,048 postures as animated glTF, in metres with +Y up. Each "
           "frame of the model is a node of that name.",
-      .examples =
-          {{"Which way can the hand move fastest?", "rplot robot -m planar:1,0.8 --q 30deg,60deg --ellipsoid"},
-           {"A trot, animated",
-            "rgait -m rex --vel 0.15,0 --duration 0.8 | rik -m rex | rplot robot -m rex --support -o trot.gif"},
-           {"An arm and its gripper over a table",
-            "rplot robot -m ur5e-rg6 --q home --solid -o arm.png "
-            "--obstacles '[{\"box\":[0.8,0.5,0.1],\"pos\":[0,0.5,0.05]}]'"},
-           {"The camera walks beside the robot",
-            "rgait -m rex --vel 0.15,0 --duration 0.8 | rik -m rex | rplot robot -m rex --solid --follow -o walk.gif"},
-           {"The same walk, for Blender or a web page",
-            "rgait -m rex --vel 0.15,0 --duration 0.8 | rik -m rex | rplot robot -m rex -o walk.glb"}},
+      .examples = {{"Which way can the hand move fastest?", "rplot robot -m planar:1,0.8 --q 30deg,60deg --ellipsoid"},
+                   {"A trot, animated",
+                    "rgait -m rex --vel 0.15,0 --duration 0.8 | rik -m rex | rplot robot -m rex --support -o trot.gif"},
+                   {"An arm and its gripper over a table",
+                    "rplot robot -m ur5e-rg6 --q home --solid -o arm.png "
+                    "--obstacles '[{\"box\":[0.8,0.5,0.1],\"pos\":[0,0.5,0.05]}]'"},
+                   {"The camera walks beside the robot",
+                    "rgait -m rex --vel 0.15,0 --duration 0.8 | rik -m rex | rpd -m rex --sim --ground | "
+                    "rplot robot -m rex --solid --follow -o walk.gif"},
+                   {"A trot for Blender or a web page",
+                    "rgait -m rex --vel 0.15,0 --duration 0.8 | rik -m rex | rplot robot -m rex -o walk.glb"}},
       .binder = binder<RobotPlotOptions, RobotVerb>()};
 }
 

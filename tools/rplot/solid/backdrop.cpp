@@ -18,8 +18,10 @@ double round_up(double least) {
 
 }  // namespace
 
-Backdrop::Backdrop(const Shooting& shooting, const Framing& framing, const Shot& shot)
-    : view_(shooting.view),
+Backdrop::Backdrop(const Shooting& shooting, const Framing& framing, const Shot& shot, const Light& light)
+    : light_(light),
+      slope_(light.slope_of({0, 0, 1})),
+      view_(shooting.view),
       camera_(framing.camera(shot)),
       middle_(framing.middle(shot)),
       ground_(framing.ground()),
@@ -38,25 +40,25 @@ Backdrop::Backdrop(const Shooting& shooting, const Framing& framing, const Shot&
   for (int k = 0; k < 3; ++k) pixels_per_metre_[k] = 1 / std::max(std::hypot(per_x_[k], per_y_[k]), 1e-12);
 }
 
-Rgb Backdrop::colour_at(double x, double y, const Light& light) const {
+Rgb Backdrop::colour_at(double x, double y) const {
   const Vec3 point = corner_ + x * per_x_ + y * per_y_;
-  return view_.solid ? ground_at(point, light) : paper_at(point);
+  return view_.solid ? ground_at(point) : paper_at(point);
 }
 
 // How much of a pixel a grid line across that axis covers.
-double Backdrop::line_share(const Vec3& point, int axis) const {
+inline double Backdrop::line_share(const Vec3& point, int axis) const {
   const double squares = point[axis] / spacing_;
   const double pixels_off = std::abs(squares - std::rint(squares)) * spacing_ * pixels_per_metre_[axis];
   return std::clamp(line_width_ / 2 + 0.5 - pixels_off, 0.0, 1.0);
 }
 
 // A disc that fades into the page.
-Rgb Backdrop::ground_at(const Vec3& point, const Light& light) const {
+Rgb Backdrop::ground_at(const Vec3& point) const {
   constexpr double kShadow = 0.17;
   const double distance = norm({point.x - middle_.x, point.y - middle_.y, 0});
   if (!(distance < radius_)) return kPage;
   const Rgb ruled = mix(kGround, kGridLine, std::max(line_share(point, 0), line_share(point, 1)));
-  const double brightness = 1 - kShadow * (1 - light.reaching(point, {0, 0, 1}));
+  const double brightness = 1 - kShadow * (1 - light_.reaching(point, slope_));
   return mix(brightness * ruled, kPage, smooth_step(0.55 * radius_, radius_, distance));
 }
 

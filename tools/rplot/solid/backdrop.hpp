@@ -8,17 +8,20 @@ namespace rkit {
 
 class Backdrop {
  public:
-  Backdrop(const Shooting& shooting, const Framing& framing, const Shot& shot);
+  /// The light must already shine on this shot.
+  Backdrop(const Shooting& shooting, const Framing& framing, const Shot& shot, const Light& light);
 
-  Rgb colour_at(double x, double y, const Light& light) const;
+  Rgb colour_at(double x, double y) const;
   /// The side of the grid's squares, in metres. It is a round number in the unit that is shown.
   double spacing() const { return spacing_; }
 
  private:
-  Rgb ground_at(const Vec3& point, const Light& light) const;
+  Rgb ground_at(const Vec3& point) const;
   Rgb paper_at(const Vec3& point) const;
   double line_share(const Vec3& point, int axis) const;
 
+  const Light& light_;
+  Light::Slope slope_;  // Of the ground.
   View view_;
   Camera camera_;
   Vec3 middle_;

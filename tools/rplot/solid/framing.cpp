@@ -114,8 +114,8 @@ long subject_samples(const std::vector<Item>& items, const Camera& camera, Raste
   long count = 0;
   for (int row = 0; row < raster.height(); ++row) {
     for (int column = raster.covered(row).first; column < raster.covered(row).end; ++column) {
-      const int item = raster.at(column, row).item;
-      if (item >= 0 && items[item].is_subject) ++count;
+      const int number = raster.numbers(row)[column];
+      if (number != Raster::kNoFace && items[raster.face(number).item].is_subject) ++count;
     }
   }
   return count;
@@ -124,7 +124,7 @@ long subject_samples(const std::vector<Item>& items, const Camera& camera, Raste
 // The share of the subject that no obstacle hides, in the worst of the first, middle and last shots.
 double share_in_sight(const Stage& stage, const Surfaces& surfaces, const Viewpoint& viewpoint) {
   constexpr int kSide = 96;
-  Raster raster(kSide, kSide);
+  Raster raster(kSide, kSide, /*margin=*/0);
   double least = 1;
   for (const std::size_t i : std::set<std::size_t>{0, stage.shots.size() / 2, stage.shots.size() - 1}) {
     std::vector<Item> items = items_of(stage, stage.shots[i], surfaces);

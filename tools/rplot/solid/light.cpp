@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "quad.hpp"
+
 namespace rkit {
 
 void Light::shine(const std::vector<Item>& items, const Camera& camera, bool has_ground, const Vec3& middle,
@@ -21,12 +23,19 @@ void Light::shine(const std::vector<Item>& items, const Camera& camera, bool has
   raster_.draw(items, projection_);
 }
 
+Light::Slope Light::slope_of(const Vec3& face_normal) const {
+  constexpr double kLift = 1.5, kSlack = 1.5, kSteepest = 4;  // The first two are in cells.
+  const Vec3 normal = cell_ * (projection_.R * face_normal);
+  const double facing = std::max(normal.z, 1 / kSteepest);
+  return {kLift * normal + Vec3{0, 0, kSlack}, static_cast<float>(-normal.x / facing),
+          static_cast<float>(-normal.y / facing)};
+}
+
 // The share of the samples around the point that hold nothing nearer to the lamp than its face (Reeves, Salesin and
 // Cook's percentage-closer filter). Each is compared with the face's own depth there, so no face shades itself.
-double Light::reaching(const Vec3& point, const Vec3& face_normal) const {
-  constexpr int kReach = 3;  // Samples to each side.
-  constexpr double kLift = 1.5, kSlack = 1.5, kSteepest = 4;
-  const Vec3 at = projection_ * (point + kLift * cell_ * face_normal);
+double Light::reaching(const Vec3& point, const Slope& slope) const {
+  constexpr int kReach = 3;  // Samples to each side. Their weights fall to 0 there.
+  const Vec3 at = projection_ * point + slope.lift;
   const double last = raster_.width() - kReach - 1;
   if (!(at.x > kReach && at.y > kReach && at.x < last && at.y < last)) return 1;
   const int left = static_cast<int>(at.x - 0.5) - kReach + 1, top = static_cast<int>(at.y - 0.5) - kReach + 1;
@@ -35,20 +44,21 @@ double Light::reaching(const Vec3& point, const Vec3& face_normal) const {
   };
   if (!may_shade(top) && !may_shade(top + kReach) && !may_shade(top + 2 * kReach - 1)) return 1;
 
-  const Vec3 normal = cell_ * (projection_.R * face_normal);
-  const double facing = std::max(normal.z, 1 / kSteepest);
-  const double per_column = -normal.x / facing, per_row = -normal.y / facing;
-  double shaded = 0;
-  for (int row = top; row < top + 2 * kReach; ++row) {
-    const double dy = row + 0.5 - at.y, row_depth = at.z + kSlack + per_row * dy;
-    double in_row = 0;
-    for (int column = left; column < left + 2 * kReach; ++column) {
-      const double dx = column + 0.5 - at.x;
-      if (raster_.at(column, row).depth > row_depth + per_column * dx) in_row += kReach - std::abs(dx);
+  Floats shaded{};
+  for (const int column : {left, left + kQuad}) {
+    const Floats dx = static_cast<float>(column + 0.5 - at.x) + kQuadSteps;
+    const Floats own_depths = static_cast<float>(at.z) + slope.per_column * dx;
+    auto dy = static_cast<float>(top + 0.5 - at.y);
+    Floats in_columns{};
+    for (int row = top; row < top + 2 * kReach; ++row) {
+      const Ints is_shaded = load_quad<Floats>(raster_.depths(row) + column) > own_depths + slope.per_row * dy;
+      in_columns += is_shaded ? Floats{} + (kReach - std::abs(dy)) : Floats{};
+      dy += 1;
     }
-    shaded += in_row * (kReach - std::abs(dy));
+    const Floats weights = kReach - (dx < 0 ? -dx : dx);
+    shaded += weights > 0 ? weights * in_columns : Floats{};
   }
-  return 1 - shaded / (kReach * kReach * kReach * kReach);
+  return 1 - (shaded[0] + shaded[1] + shaded[2] + shaded[3]) / (kReach * kReach * kReach * kReach);
 }
 
 // Light from the sky, from the camera and from the lamp, and the lamp's gleam.

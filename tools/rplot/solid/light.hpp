@@ -9,13 +9,19 @@ namespace rkit {
 class Light {
  public:
   /// Shadows are found on a square grid with this many samples a side.
-  explicit Light(int side) : raster_(side, side) {}
+  explicit Light(int side) : raster_(side, side, /*margin=*/0) {}
 
   /// Puts the lamp above the camera and to its right, and finds the shadows within a sphere.
   void shine(const std::vector<Item>& items, const Camera& camera, bool has_ground, const Vec3& middle, double radius);
 
-  /// How much of the lamp reaches a point of a flat face, from 0 to 1. The edges of shadows are soft.
-  double reaching(const Vec3& point, const Vec3& face_normal) const;
+  /// How a flat face lies in the lamp's view.
+  struct Slope {
+    Vec3 lift;  ///< Takes a point a little off the face.
+    float per_column = 0, per_row = 0;
+  };
+  Slope slope_of(const Vec3& face_normal) const;
+  /// How much of the lamp reaches a point of that face, from 0 to 1. The edges of shadows are soft.
+  double reaching(const Vec3& point, const Slope& slope) const;
   /// The colour that the camera sees.
   Rgb shade(const Rgb& rgb, const Vec3& normal, double reached) const;
 

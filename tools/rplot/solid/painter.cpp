@@ -1,12 +1,14 @@
 #include "painter.hpp"
 
 #include "overlay.hpp"
+#include "quad.hpp"
 
 namespace rkit {
 namespace {
 
 constexpr int kSamples = 3;  // Along each side of a pixel.
 constexpr int kMostPixelsInBand = 1 << 20;
+constexpr int kKeptFacets = 1024;
 
 std::vector<std::string> texts_of(const Stage& stage, const Shooting& shooting) {
   std::vector<std::string> texts{shooting.unit.name};
@@ -16,15 +18,6 @@ std::vector<std::string> texts_of(const Stage& stage, const Shooting& shooting) 
     for (const Stroke& stroke : shot.strokes) texts.push_back(stroke.name);
   }
   return texts;
-}
-
-// The normal at a point of a triangle, whose corners are `edge1` and `edge2` from the first, as the point is `offset`.
-Vec3 blended_normal(const std::array<Vector3<float>, 3>& normals, const Vec3& edge1, const Vec3& edge2,
-                    const Vec3& offset) {
-  const Vec3 face = cross(edge1, edge2);
-  const auto weight = [&](const Vec3& area) { return std::clamp(dot(area, face) / dot(face, face), 0.0, 1.0); };
-  const double u = weight(cross(offset, edge2)), v = weight(cross(edge1, offset));
-  return std::max(1 - u - v, 0.0) * Vec3(normals[0]) + u * Vec3(normals[1]) + v * Vec3(normals[2]);
 }
 
 }  // namespace
@@ -47,15 +40,18 @@ Painter::Painter(const Studio& studio)
     : studio_(studio),
       contour_width_(static_cast<int>(std::lround(studio.lettering.height() / 7))),
       band_height_(std::min(studio.shooting.height, kMostPixelsInBand / studio.shooting.width)),
-      raster_(kSamples * studio.shooting.width, kSamples * band_height_ + 2 * contour_width_),
+      raster_(kSamples * studio.shooting.width, kSamples * band_height_ + 2 * contour_width_,
+              /*margin=*/contour_width_),
       light_(std::clamp(std::max(studio.shooting.width, studio.shooting.height), 512, 2048)),
-      depths_(static_cast<std::size_t>(studio.shooting.width) * studio.shooting.height) {}
+      depths_(static_cast<std::size_t>(studio.shooting.width) * studio.shooting.height),
+      brightness_(static_cast<std::size_t>(kSamples) * (raster_.width() + kQuad)) {}
 
 Image Painter::paint(const Shot& shot) {
   const Framing& framing = studio_.framing;
-  const Scene scene{items_of(studio_.stage, shot, studio_.surfaces), framing.camera(shot),
-                    Backdrop(studio_.shooting, framing, shot)};
-  light_.shine(scene.items, scene.camera, studio_.shooting.view.solid, framing.middle(shot), framing.radius());
+  std::vector<Item> items = items_of(studio_.stage, shot, studio_.surfaces);
+  const Camera camera = framing.camera(shot);
+  light_.shine(items, camera, studio_.shooting.view.solid, framing.middle(shot), framing.radius());
+  const Scene scene{std::move(items), camera, Backdrop(studio_.shooting, framing, shot, light_)};
   Image image(scene.camera.width, scene.camera.height);
   for (int top = 0; top < image.height; top += band_height_) paint_band(scene, top, image);
   add_overlay(scene, shot, image);
@@ -65,6 +61,7 @@ Image Painter::paint(const Shot& shot) {
 void Painter::paint_band(const Scene& scene, int top, Image& image) {
   const Pose to_samples{kSamples * Mat3::identity(), {0, static_cast<double>(contour_width_ - kSamples * top), 0}};
   raster_.draw(scene.items, to_samples * scene.camera.projection());
+  facets_.assign(kKeptFacets, {});
   for (int y = top; y < std::min(top + band_height_, image.height); ++y) {
     const int top_row = kSamples * (y - top) + contour_width_;
     int first = image.width, end = 0;  // The pixels that may hold a shape.
@@ -72,75 +69,109 @@ void Painter::paint_band(const Scene& scene, int top, Image& image) {
       first = std::min(first, raster_.covered(row).first / kSamples);
       end = std::max(end, (raster_.covered(row).end + kSamples - 1) / kSamples);
     }
+    find_contours(top_row, {kSamples * first, kSamples * end});
+    const float* middles = raster_.depths(top_row + kSamples / 2) + kSamples / 2;
     for (int x = 0; x < image.width; ++x) {
       if (x >= first && x < end) {
         image.set(x, y, pixel_colour(scene, x, y, top_row));
-        depths_[image.index(x, y)] = raster_.at(kSamples * x + kSamples / 2, top_row + kSamples / 2).depth / kSamples;
+        depths_[image.index(x, y)] = middles[std::ptrdiff_t{kSamples} * x] / kSamples;
       } else {
-        image.set(x, y, scene.backdrop.colour_at(x + 0.5, y + 0.5, light_));
+        image.set(x, y, scene.backdrop.colour_at(x + 0.5, y + 0.5));
         depths_[image.index(x, y)] = Raster::kNothing;
       }
     }
   }
 }
 
-// The mean of the pixel's samples. Those on the same triangle are shaded once.
-Rgb Painter::pixel_colour(const Scene& scene, int x, int y, int top_row) const {
-  constexpr double kContourShade = 0.55;
-  struct Shaded {
-    int item, triangle;
-    Rgb rgb;
-  };
-  std::array<Shaded, std::size_t{kSamples} * kSamples> known;
-  std::size_t count = 0;
-  Rgb sum;
+// A contour is the rim of a shape, in front of something far behind it. On a plane, however steep, the depths to either
+// side of a sample average to its own.
+void Painter::find_contours(int top_row, Raster::Columns columns) {
+  constexpr float kOnContour = 0.55F;
+  const int step = contour_width_;
   for (int down = 0; down < kSamples; ++down) {
-    for (int across = 0; across < kSamples; ++across) {
-      const int column = kSamples * x + across, row = top_row + down;
-      const Raster::Sample& sample = raster_.at(column, row);
-      std::size_t i = 0;
-      while (i < count && (known[i].item != sample.item || known[i].triangle != sample.triangle)) ++i;
-      if (i == count) {
-        const Vec3 pixel{(column + 0.5) / kSamples, y + (down + 0.5) / kSamples, sample.depth / kSamples};
-        known[count++] = {sample.item, sample.triangle,
-                          sample.item < 0 ? scene.backdrop.colour_at(x + 0.5, y + 0.5, light_)
-                                          : surface_colour(scene, sample, pixel)};
-      }
-      const bool is_dark = sample.item >= 0 && is_on_contour(column, row);
-      sum += (is_dark ? kContourShade : 1) * known[i].rgb;
+    const int row = top_row + down;
+    const float *above = raster_.depths(row - step), *here = raster_.depths(row), *below = raster_.depths(row + step);
+    float* brightness = &brightness_[down * brightness_.size() / kSamples];
+    for (int column = columns.first; column < columns.end; column += kQuad) {
+      const auto at = [&](const float* depths) { return load_quad<Floats>(depths + column); };
+      const Floats least = 2 * at(here) - 8 * static_cast<float>(step);
+      const Ints is_rim = (at(here - step) + at(here + step) < least) | (at(above) + at(below) < least);
+      store_quad(brightness + column, is_rim ? Floats{} + kOnContour : Floats{} + 1);
     }
   }
-  return (1.0 / (kSamples * kSamples)) * sum;
 }
 
-Rgb Painter::surface_colour(const Scene& scene, const Raster::Sample& sample, const Vec3& pixel) const {
-  const Item& item = scene.items[sample.item];
-  const Mesh& mesh = *item.surface().mesh;
-  const auto [a, b, c] = mesh.triangles[sample.triangle];
-  const Vec3 point = scene.camera.point_at(pixel), corner = item.X_WS * mesh.vertices[a];
-  const Vec3 edge1 = item.X_WS * mesh.vertices[b] - corner, edge2 = item.X_WS * mesh.vertices[c] - corner;
+// The mean of the pixel's samples. Those on the same triangle are shaded once.
+inline Rgb Painter::pixel_colour(const Scene& scene, int x, int y, int top_row) {
+  struct Share {
+    int number, across, down;
+    float brightness;
+  };
+  std::array<Share, std::size_t{kSamples} * kSamples> shares;
+  const int left = kSamples * x, own = raster_.numbers(top_row + kSamples / 2)[left + kSamples / 2];
+  float own_brightness = 0;  // Most samples have the middle one's face.
+  std::size_t count = 1;
+  for (int down = 0; down < kSamples; ++down) {
+    const int* numbers = raster_.numbers(top_row + down) + left;
+    const float* brightness = &brightness_[down * brightness_.size() / kSamples + left];
+    for (int across = 0; across < kSamples; ++across) {
+      if (numbers[across] == own) {
+        own_brightness += brightness[across];
+        continue;
+      }
+      std::size_t i = 1;
+      while (i < count && shares[i].number != numbers[across]) ++i;
+      if (i == count) shares[count++] = {numbers[across], across, down, 0};
+      shares[i].brightness += brightness[across];
+    }
+  }
+  shares[0] = {own, kSamples / 2, kSamples / 2, own_brightness};
 
+  constexpr double kStep = 1.0 / kSamples;
+  Rgb sum;
+  for (const auto& [number, across, down, brightness] : std::span(shares).first(count)) {
+    const Vec3 pixel{x + kStep * (across + 0.5), y + kStep * (down + 0.5),
+                     kStep * raster_.depths(top_row + down)[left + across]};
+    const bool is_empty = number == Raster::kNoFace;
+    sum += brightness * (is_empty ? scene.backdrop.colour_at(x + 0.5, y + 0.5) : surface_colour(scene, number, pixel));
+  }
+  return kStep * kStep * sum;
+}
+
+Painter::Facet Painter::facet_of(const Scene& scene, int number) const {
+  const auto [index, triangle] = raster_.face(number);
+  const Item& item = scene.items[index];
+  const Mesh& mesh = *item.surface().mesh;
+  const auto [a, b, c] = mesh.triangles[triangle];
+  const Vec3 to_b = item.X_WS.R * (mesh.vertices[b] - mesh.vertices[a]);
+  const Vec3 to_c = item.X_WS.R * (mesh.vertices[c] - mesh.vertices[a]);
+  const Vec3 area = cross(to_b, to_c);
+  const double per_square = 1 / dot(area, area);
+  const double side = dot(area, scene.camera.back) < 0 ? -1 : 1;  // A file's triangles may face either way.
   // Stretching a shape shrinks its normals along the same axes. X_WS stretches them once more.
-  Vec3 normal = blended_normal(item.surface().normals[sample.triangle], edge1, edge2, point - corner);
-  for (int k = 0; k < 3; ++k) normal[k] /= item.shape.scale[k] * item.shape.scale[k];
-  const Vec3 face = normalized(cross(edge1, edge2));
-  const double side = dot(face, scene.camera.back) < 0 ? -1 : 1;  // A file's triangles may face either way.
-  const Rgb rgb = light_.shade(colour_of(*item.piece, sample.triangle), side * normalized(item.X_WS.R * normal),
-                               light_.reaching(point, side * face));
+  const auto [x, y, z] = item.shape.scale;
+  const Mat3 turn = item.X_WS.R * Mat3::diagonal({side / (x * x), side / (y * y), side / (z * z)});
+  const auto& normals = item.surface().normals[triangle];
+  return {.number = number,
+          .rgb = colour_of(*item.piece, triangle),
+          .corner = item.X_WS * mesh.vertices[a],
+          .per_u = per_square * cross(to_c, area),
+          .per_v = per_square * cross(area, to_b),
+          .normals = {turn * Vec3(normals[0]), turn * Vec3(normals[1]), turn * Vec3(normals[2])},
+          .slope = light_.slope_of(side * std::sqrt(per_square) * area)};
+}
+
+Rgb Painter::surface_colour(const Scene& scene, int number, const Vec3& pixel) {
+  Facet& facet = facets_[number % kKeptFacets];
+  if (facet.number != number) facet = facet_of(scene, number);
+  const Vec3 point = scene.camera.point_at(pixel), offset = point - facet.corner;
+  const double u = std::clamp(dot(offset, facet.per_u), 0.0, 1.0), v = std::clamp(dot(offset, facet.per_v), 0.0, 1.0);
+  const Vec3 normal = std::max(1 - u - v, 0.0) * facet.normals[0] + u * facet.normals[1] + v * facet.normals[2];
+  const Rgb rgb = light_.shade(facet.rgb, 1 / norm(normal) * normal, light_.reaching(point, facet.slope));
 
   constexpr double kSunkenFade = 0.65;
   const bool is_sunken = studio_.stage.floor && (*studio_.stage.floor - point.z) * scene.camera.scale > 0.5;
-  return is_sunken ? mix(rgb, scene.backdrop.colour_at(pixel.x, pixel.y, light_), kSunkenFade) : rgb;
-}
-
-// Whether the sample is at the rim of a shape, in front of something far behind it. On a plane, however steep, the
-// depths to either side of a sample average to its own.
-bool Painter::is_on_contour(int column, int row) const {
-  const int step = contour_width_;
-  if (column < step || column + step >= raster_.width()) return false;
-  const float least = 2 * raster_.at(column, row).depth - 8.0F * static_cast<float>(step);
-  return raster_.at(column - step, row).depth + raster_.at(column + step, row).depth < least ||
-         raster_.at(column, row - step).depth + raster_.at(column, row + step).depth < least;
+  return is_sunken ? mix(rgb, scene.backdrop.colour_at(pixel.x, pixel.y), kSunkenFade) : rgb;
 }
 
 void Painter::add_overlay(const Scene& scene, const Shot& shot, Image& image) const {

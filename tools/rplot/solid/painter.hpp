@@ -26,10 +26,20 @@ class Painter {
 
  private:
   struct Scene;
+  // What all the points of one triangle share.
+  struct Facet {
+    int number = Raster::kNoFace;
+    Rgb rgb{};
+    Vec3 corner{}, per_u{}, per_v{};  // A point's offset from the corner, dotted with these, weighs the other two.
+    std::array<Vec3, 3> normals{};
+    Light::Slope slope{};
+  };
+
   void paint_band(const Scene& scene, int top, Image& image);
-  Rgb pixel_colour(const Scene& scene, int x, int y, int top_row) const;
-  Rgb surface_colour(const Scene& scene, const Raster::Sample& sample, const Vec3& pixel) const;
-  bool is_on_contour(int column, int row) const;
+  void find_contours(int top_row, Raster::Columns columns);
+  Rgb pixel_colour(const Scene& scene, int x, int y, int top_row);
+  Rgb surface_colour(const Scene& scene, int number, const Vec3& pixel);
+  Facet facet_of(const Scene& scene, int number) const;
   void add_overlay(const Scene& scene, const Shot& shot, Image& image) const;
 
   const Studio& studio_;
@@ -37,7 +47,9 @@ class Painter {
   int band_height_;    // A large picture is painted this many rows of pixels at a time.
   Raster raster_;
   Light light_;
-  std::vector<float> depths_;  // Of each pixel.
+  std::vector<float> depths_;      // Of each pixel.
+  std::vector<float> brightness_;  // Of each sample in one row of pixels: less on a contour.
+  std::vector<Facet> facets_;      // Those that were used last, by the low bits of their numbers.
 };
 
 }  // namespace rkit

@@ -7,18 +7,21 @@ namespace rkit {
 
 class Raster {
  public:
+  /// The depth and the face of an empty sample.
   static constexpr float kNothing = -1e30F;
+  static constexpr int kNoFace = -1;
 
-  struct Sample {
-    float depth = kNothing;  ///< It grows towards the viewer.
-    int item = -1, triangle = 0;
+  /// A triangle that was drawn.
+  struct Face {
+    int item = 0, triangle = 0;
   };
   /// The columns from `first` to before `end`.
   struct Columns {
     int first = 0, end = 0;
   };
 
-  Raster(int width, int height);
+  /// `margin` more samples to either side of each row can be read, and are empty.
+  Raster(int width, int height, int margin);
 
   /// Replaces what it holds. `projection` maps the world to columns, rows and depth; a sample is at the middle of its
   /// cell.
@@ -26,17 +29,25 @@ class Raster {
 
   int width() const { return width_; }
   int height() const { return height_; }
-  const Sample& at(int column, int row) const { return samples_[static_cast<std::size_t>(row) * width_ + column]; }
+  /// The depth of each sample of a row. It grows towards the viewer.
+  const float* depths(int row) const { return &depths_[start_of(row)]; }
+  /// The number of each sample's face.
+  const int* numbers(int row) const { return &numbers_[start_of(row)]; }
+  const Face& face(int number) const { return faces_[number]; }
   /// The rest of the row is empty.
   Columns covered(int row) const { return covered_[row]; }
 
  private:
+  std::size_t start_of(int row) const { return static_cast<std::size_t>(row) * (width_ + margin_) + margin_; }
   void clear();
   bool may_show(const Item& item, const Pose& X_RS) const;
-  void fill(Vec3 a, Vec3 b, Vec3 c, int item, int triangle);
+  bool fill(Vec3 a, Vec3 b, Vec3 c, int number);
+  void fill_row(int row, Columns columns, float first_depth, float per_column, int number);
 
-  int width_, height_;
-  std::vector<Sample> samples_;
+  int width_, height_, margin_;
+  std::vector<float> depths_;
+  std::vector<int> numbers_;
+  std::vector<Face> faces_;
   std::vector<Columns> covered_;
   std::vector<Vec3> projected_;
 };
