@@ -2,6 +2,7 @@
 
 #include "answers.hpp"
 #include "fields/per_joint.hpp"
+#include "ik/free_axis.hpp"
 
 namespace rkit {
 
@@ -11,35 +12,53 @@ unsigned row_bits(const std::vector<int>& rows) {
   return bits;
 }
 
-TargetOptions::TargetOptions(Runner runner) : ModelOptions(runner, kUsesFrames) {
+ChoiceOption free_axis_option(OptionTable& table) {
+  return {table, {"free-axis", "only point this axis of the frame, and leave the spin about it free"}, {"x", "y", "z"}};
+}
+
+TargetOptions::TargetOptions(Runner runner) : ModelOptions(runner, kUsesFrames | kUsesShapes) {
   const PoseFields target{field::pos.described("where the frame must be"),
                           "its orientation as [x,y,z,w], if that matters"};
   may_read(target.all(), Need::main);
   may_read(field::base_pose.all());
   may_read(
       {field::frames.described("a target for each of several frames, by name"), field::relative_to, field::q_seed});
+  may_read(field::obstacles);
   may_write({kAnswer, kIk});
 }
 
-TargetInput::TargetInput(const TargetOptions& options, const LoadedModel& robot, Schema& schema)
+TargetInput::TargetInput(const TargetOptions& options, const LoadedModel& robot, Schema& schema, bool position_first)
     : robot_(robot),
       pose_(schema, field::pose, {.stand_ins = {field::frames}}),
       base_(schema, field::base_pose),
       frames_(schema),
       relative_to_(schema.reads(field::relative_to)),
       seed_(schema.reads(field::q_seed)),
+      cells_(schema, options, options.scene, *robot),
+      always_collides_(options.collide || options.scene.files.given() || options.srdf.given() ||
+                       options.gives(field::obstacles)),
       settings_{.method = options.method.as<IkSettings::Method>(),
                 .tolerance = *options.tol,
-                .floor = *options.floor,
+                .floor = options.scene.floor.given() ? *options.scene.floor : IkSettings().floor,
                 .branch = *options.branch,
-                .closest = options.closest.given()},
+                .closest = options.closest.given(),
+                .position_first = position_first},
       rows_(row_bits(*options.rows)),
+      free_axis_(options.free_axis.index()),
       default_seed_(robot->seed()) {
+  if (free_axis_ >= 0 || position_first) {
+    const std::string_view rival = position_first ? "--position-first" : "--free-axis";
+    options.rows.refuse(fmt::format("cannot go with {}, which also says what counts of a target", rival));
+    const std::string searches = fmt::format("needs a closed form, so it cannot go with {}, which searches", rival);
+    options.branch.refuse(searches + "; choose a branch with --q-seed");
+    if (settings_.method == IkSettings::Method::analytic) options.method.refuse("analytic " + searches);
+  }
   if (settings_.method == IkSettings::Method::numeric) {
     options.branch.refuse("needs a closed form, so it cannot go with --method numeric");
   }
   if (settings_.closest) options.branch.refuse("cannot go with --closest, which searches every branch");
   if (options.gives(field::pos) || options.gives(field::T)) robot.require_one_frame("a target in pos");
+  if (always_collides_) cells_.fixed();
   if (robot.frames().empty() || !settings_.needs_closed_form()) return;
   const Target whole{{}, std::vector<Goal>(robot.frames().size(), {{}, rows_})};
   if (const auto why = IkSolver(*robot, robot.frames(), 0, settings_).check_settings(whole)) throw Fatal(why->message);
@@ -54,6 +73,7 @@ void TargetReader::add_goal(Record& record, int frame, const PoseParts& parts) {
   }
   frames_.push_back(frame);
   target.goals.push_back({parts.over({}), rows});
+  if (input_.free_axis_ >= 0 && parts.R) free_the_axis(target.goals.back(), input_.free_axis_);
 }
 
 void TargetReader::read_named_entries(Record& record) {
@@ -119,6 +139,12 @@ void TargetReader::warn_if_clamped(const Record& record, std::span<const double>
   }
 }
 
+void TargetReader::warn_if_no_orientation(const Record& record) const {
+  if (target.has_orientation() || !input_.no_orientation_.first_time()) return;
+  log::warn(record.placed(fmt::format("{} has no effect on a target without an orientation; give one, such as quat",
+                                      input_.free_axis_ >= 0 ? "--free-axis" : "--position-first")));
+}
+
 void TargetReader::read_seed(const Record& record, std::span<const double> previous) {
   std::span<const double> start = record.numbers(input_.seed_);
   if (start.empty()) start = previous.empty() ? input_.default_seed_ : previous;
@@ -135,7 +161,10 @@ bool TargetReader::read(Record& record, std::span<const double> previous) {
   target.base = input_.base_.given(record) ? input_.base_.read(record).over({}) : Pose{};
   read_goals(record);
   const int reference = read_reference(record);
+  cell = input_.always_collides_ || input_.cells_.adds_obstacles(record) ? cell_.read(record) : nullptr;
+  if (cell != nullptr) check_extent(record, {record.numbers(input_.seed_), target.base});
   if (record.failed()) return false;
+  if (input_.free_axis_ >= 0 || input_.settings_.position_first) warn_if_no_orientation(record);
   choose_solver(reference < 0 ? 0 : model_.frames[reference].body);
   read_seed(record, previous);
   if (reference >= 0) {
