@@ -268,12 +268,12 @@ VerbInfo robot_verb() {
       .details =
           "A GIF plays the records over t, in real time up to 8 s and faster beyond. Anything else shows the last one, "
           "with the path of the frame. A robot that lies in a plane is drawn in it; a terminal shows any other from "
-          "the side and from above. Without contacts in the records, --support takes the lowest feet.\n\n"
+          "the side and from above. Without contacts in the records, --support takes the lowest feet. "
           "--solid draws each link's visual shapes in their colours, else its collision shapes, else rods between its "
           "joints; a mesh that cannot be read only warns. It adds obstacles, the frame's axes (x red, y green, z blue) "
           "and the ground, with no perspective and no need of a display. The picture holds the robot and what is "
-          "within its own size of it, seen from a side where obstacles hide little. Textures are not drawn.\n\n"
-          "-o FILE.glb writes the same shapes and up to 2,048 postures as animated glTF, in metres with +Y up. Each "
+          "within its own size of it, seen from a side where obstacles hide little. Textures are not drawn. "
+          "A .glb file holds the same shapes and up to 2,048 postures as animated glTF, in metres with +Y up. Each "
           "frame of the model is a node of that name.",
       .examples = {{"Which way can the hand move fastest?", "rplot robot -m planar:1,0.8 --q 30deg,60deg --ellipsoid"},
                    {"A trot, animated",
