@@ -30,6 +30,9 @@ class BuiltInShapes(Case):
                  for _ in range(300)]
         self.assertEqual(self.collisions("rcollide check -m ur5e", given), [])
 
+    def test_the_ur5e_leaves_room_for_a_margin(self):
+        self.assertEqual(self.collisions("rcollide check -m ur5e --margin 0.03 --q home"), [])
+
     def test_the_ur5e_hits_itself_when_folded(self):
         self.assertEqual(len(self.collisions("rcollide check -m ur5e", [{"q": [0, -1.57, 3, 0, 0, 0]}])), 1)
 

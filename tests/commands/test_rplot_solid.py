@@ -90,8 +90,8 @@ class Solid(Case):
 
     def test_a_large_picture_has_no_seam_between_its_bands(self):
         self.balls(0.2, 5)
-        picture = self.draw("--q 0 --view xy", size="--size 4000x300")
-        column = [picture.at(2000, y)[2] for y in range(50, 250)]
+        picture = self.draw("--q 0 --camera 0,90deg,3", size="--size 4000x300")  # A band has about 260 rows.
+        column = [picture.at(2000, y)[2] for y in range(50, 300)]
         self.assertLess(max(abs(a - b) for a, b in zip(column, column[1:])), 6)
 
     def test_the_frames_axes_point_along_it(self):

@@ -186,6 +186,7 @@ void Gltf::show(int node, const std::vector<float>& times, const std::vector<boo
 }
 
 std::string Gltf::binary() {
+  if (model_.bufferViews.empty()) model_.buffers.clear();  // A buffer may not be empty.
   std::ostringstream bytes;
   if (!tinygltf::TinyGLTF().WriteGltfSceneToStream(&model_, bytes, /*prettyPrint=*/false, /*writeBinary=*/true))
     fatal("cannot make the .glb file");
