@@ -124,7 +124,8 @@ class Glb:
             for channel in animation["channels"]:
                 if channel["target"] == {"node": node, "path": path}:
                     sampler = animation["samplers"][channel["sampler"]]
-                    return [(t, value) for (t,), value in zip(self.rows(sampler["input"]), self.rows(sampler["output"]))]
+                    times = [t for (t,) in self.rows(sampler["input"])]
+                    return list(zip(times, self.rows(sampler["output"])))
         return []
 
     def value(self, node, path, t, otherwise):

@@ -82,7 +82,8 @@ class Looks(GlbCase):
 
     def test_visuals_come_first_in_their_named_colour(self):
         self.write("r.urdf", urdf(self.COLLISION + """<visual><origin xyz="0 0 1"/><geometry><sphere radius="0.5"/>
-            </geometry><material name="paint"/></visual>""", '<material name="paint"><color rgba="1 0.5 0 1"/></material>'))
+            </geometry><material name="paint"/></visual>""",
+                                  '<material name="paint"><color rgba="1 0.5 0 1"/></material>'))
         file = self.glb("-m r.urdf --q 0")
         self.assert_box(file.box("arm shape"), [-0.5, 0.5, -0.5], [0.5, 1.5, 0.5])
         self.assert_near(*file.colours("arm shape"), [1, 0.21404, 0])  # glTF's colours are linear.
@@ -113,7 +114,8 @@ class Looks(GlbCase):
 
     def test_mjcf_shows_the_groups_that_mujoco_does(self):
         self.write("r.xml", """<mujoco><asset><material name="m" rgba="0 1 0 1"/></asset>
-            <default><default class="look"><geom contype="0" conaffinity="0" group="2" material="m"/></default></default>
+            <default><default class="look"><geom contype="0" conaffinity="0" group="2" material="m"/></default>
+            </default>
             <worldbody><body name="arm"><joint/><geom class="look" type="ellipsoid" size="1 2 3"/>
             <geom size="9" group="3"/><geom size="8" rgba="1 1 1 0"/></body></worldbody></mujoco>""")
         file = self.glb("-m r.xml --q 0")

@@ -85,8 +85,8 @@ class Solid(Case):
         self.assertEqual(self.draw("--q 0 --scene wall.json --camera -90deg,20deg").where(is_blue), [])
 
     def test_a_far_obstacle_does_not_shrink_the_robot(self):
-        alone = self.draw("--q 0")
-        self.assertEqual(self.draw("", [{"q": [0], "obstacles": [{"sphere": 1, "pos": [90, 0, 0]}]}]).pixels, alone.pixels)
+        given = [{"q": [0], "obstacles": [{"sphere": 1, "pos": [90, 0, 0]}]}]
+        self.assertEqual(self.draw("", given).pixels, self.draw("--q 0").pixels)
 
     def test_a_large_picture_has_no_seam_between_its_bands(self):
         self.balls(0.2, 5)
