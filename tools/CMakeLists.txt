@@ -21,6 +21,7 @@ find_package(TinyGLTF REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS rplot/solid/*.cpp)
 add_library(rkit_pictures MODULE ${sources})
 target_link_libraries(rkit_pictures PRIVATE rkit Freetype::Freetype GIF::GIF PNG::PNG TinyGLTF::TinyGLTF)
+target_link_options(rkit_pictures PRIVATE LINKER:-Bsymbolic-functions)
 rkit_compile_together(rkit_pictures)
 set_target_properties(rkit_pictures PROPERTIES UNITY_BUILD_BATCH_SIZE 0)  # All as one, so that pixels' steps inline.
 add_dependencies(rplot rkit_pictures)

@@ -165,6 +165,7 @@ class Solid(Case):
     def test_what_cannot_be_drawn_is_refused(self):
         for options, said in (("--solid", "needs a picture"), ("--solid -o a.svg", "needs a picture"),
                               ("--solid --camera 30,40 -o a.png", "90deg"), ("--cube -1", "above 0"),
+                              ("--base-pos 1e90,0,0 -o a.glb", "too large"),
                               ("--solid --camera 0,1 --view xy -o a.png", "--view xy")):
             with self.subTest(options):
                 self.text(f"rplot robot -m balls.json --q 0 {options}", status=2)

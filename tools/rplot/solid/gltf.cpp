@@ -15,6 +15,11 @@ constexpr int kNoTarget = 0;
 // glTF's colours are amounts of light, and a screen's are not.
 double linear_light(double part) { return part <= 0.04045 ? part / 12.92 : std::pow((part + 0.055) / 1.055, 2.4); }
 
+void check_fits(double size) {
+  if (size > std::numeric_limits<float>::max())
+    fatal("a position or a time is too large for the floats of a .glb file");
+}
+
 template <class Numbers>
 void append_floats(const Numbers& numbers, std::vector<float>& floats) {
   for (const double number : numbers) floats.push_back(static_cast<float>(number));
@@ -43,6 +48,7 @@ Gltf::Gltf(const std::string& name) {
 }
 
 int Gltf::add_node(const std::string& name, int parent, const Pose& pose) {
+  check_fits(norm(pose.p));
   const auto index = static_cast<int>(model_.nodes.size());
   model_.nodes[parent].children.push_back(index);
   tinygltf::Node& node = model_.nodes.emplace_back();
@@ -82,7 +88,7 @@ int Gltf::add_floats(const std::vector<float>& values, int width, int target) {
   for (int k = 0; k < width; ++k) {
     Span span;
     for (std::size_t i = k; i < values.size(); i += width) span.take(values[i]);
-    if (!std::isfinite(span.width())) fatal("the robot is too far away for the numbers of a .glb file");
+    check_fits(std::max(-span.low, span.high));
     accessor.minValues.push_back(span.low);
     accessor.maxValues.push_back(span.high);
   }
