@@ -5,11 +5,6 @@
 namespace rkit {
 namespace {
 
-double half_area(const AlignedBox& box) {
-  const auto [x, y, z] = box.size();
-  return x * y + y * z + z * x;
-}
-
 // Ties go by the item, so that the order is the same with any standard library.
 void sort_along(int axis, std::span<BoxedItem> items) {
   std::ranges::sort(items, {}, [axis](const BoxedItem& each) {

@@ -22,6 +22,11 @@ struct AlignedBox {
   int longest_axis() const;
 };
 
+inline double half_area(const AlignedBox& box) {
+  const auto [x, y, z] = box.size();
+  return x * y + y * z + z * x;
+}
+
 struct BoxedItem {
   AlignedBox box;
   int item = 0;

@@ -30,6 +30,7 @@ class Convex {
   Vec3 furthest(const Vec3& direction) const;
   /// True only if the point is certainly in a box or a cylinder, which is quickly told.
   bool plainly_holds(const Vec3& point) const;
+  bool is_of_mesh() const { return !points_.empty(); }
   bool is_half_space() const { return core_ == Core::half_space; }
 
   Ball ball;      ///< It holds all of the shape.

@@ -45,11 +45,16 @@ void set_points(const Simplex& simplex, double rounding_a, double rounding_b, Ga
   gap.point_b -= (std::max(length - rounding_b, out_of_a) / length) * apart;
 }
 
+// Seen from the smaller shape, the larger is much like its box. This is often a plane that parts them already.
+Vec3 first_guess(const PlacedConvex& a, const Convex& b) {
+  if (a.shape.ball.radius <= b.ball.radius) return b.box.way_to(a.centre());
+  return -(a.X.R * a.shape.box.way_to(unrotate(a.X.R, b.ball.centre - a.X.p)));
+}
+
 Gap search_gap(const PlacedConvex& a, const Convex& b, const GapQuestion& question) {
   if (b.is_half_space()) return gap_to_half_space(a);
   const double rounding = a.shape.rounding + b.rounding, shortfall = a.shape.shortfall + b.shortfall;
-  Vec3 apart = a.centre() - b.ball.centre;
-  if (dot(apart, apart) < 1e-24) apart = {1, 0, 0};
+  Vec3 apart = first_guess(a, b);
   double length = norm(apart);
   Gap gap{.at_least = -kUnlimited, .at_most = kUnlimited};
   Simplex simplex;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "geometry/box.hpp"
 #include "geometry/mesh_file.hpp"
 
 namespace rkit {

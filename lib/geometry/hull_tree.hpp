@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 
+#include "geometry/box.hpp"
 #include "geometry/convex.hpp"
 #include "geometry/solid.hpp"
 
@@ -27,6 +28,8 @@ class HullNode {
   }
 
   const Convex hull;
+  /// A size that, unlike the radius, shrinks as a bundle of long triangles is divided.
+  const double area = half_area(AlignedBox{{}, hull.box.half});
 
  private:
   void split() const;

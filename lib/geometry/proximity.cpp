@@ -7,7 +7,7 @@ namespace {
 constexpr double kDistanceTolerance = 2e-7;
 
 // As a share of the smaller node's radius. It affects only speed.
-constexpr double kShallowOverlap = 0.5;
+constexpr double kShallowOverlap = 0.4;
 
 struct NodePair {
   const HullNode *a, *b;
@@ -24,7 +24,7 @@ std::array<NodePair, 2> children_of(const NodePair& pair) {
   return gap_of_boxes(pair.a->hull.box, X_BA, pair.b->hull.box);
 }
 
-// Hulls are compared only where that may well end the search: at the top, against a leaf, and where boxes barely
+// Hulls are compared only where that may well end the search: at the top, against a primitive, and where boxes barely
 // overlap.
 bool search_touch(const NodePair& pair, const Pose& X_BA, double reach, bool compares_hulls, Gap& gap) {
   const bool is_exact = pair.a->is_leaf() && pair.b->is_leaf();
@@ -39,7 +39,7 @@ bool search_touch(const NodePair& pair, const Pose& X_BA, double reach, bool com
   for (const int which : {first, 1 - first}) {
     const auto [a, b] = children[which];
     const bool is_shallow = reach - gaps[which] < kShallowOverlap * std::min(a->radius(), b->radius());
-    if (gaps[which] <= reach && search_touch(children[which], X_BA, reach, is_shallow || b->is_leaf(), gap))
+    if (gaps[which] <= reach && search_touch(children[which], X_BA, reach, is_shallow || !b->hull.is_of_mesh(), gap))
       return true;
   }
   return false;

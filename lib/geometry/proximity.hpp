@@ -16,7 +16,7 @@ bool find_nearer(const HullNode& a, const Pose& X_BA, const HullNode& b, Gap& ne
 
 /// Of two nodes that are not both leaves, the larger is the one to look into.
 inline bool opens_first(const HullNode& a, const HullNode& b) {
-  return b.is_leaf() || (!a.is_leaf() && a.radius() >= b.radius());
+  return b.is_leaf() || (!a.is_leaf() && a.area >= b.area);
 }
 
 }  // namespace rkit

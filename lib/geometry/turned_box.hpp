@@ -11,6 +11,15 @@ namespace rkit {
 struct TurnedBox {
   Pose pose{};
   Vec3 half{};
+
+  /// The direction from the box to a point; for one inside, that of the nearest face. It is never zero.
+  Vec3 way_to(const Vec3& point) const {
+    const Vec3 own = unrotate(pose.R, point - pose.p);
+    const Vec3 past{std::abs(own.x) - half.x, std::abs(own.y) - half.y, std::abs(own.z) - half.z};
+    const double level = std::min(std::max({past.x, past.y, past.z}) - 1e-6, 0.0);
+    const auto part = [&](int axis) { return std::copysign(std::max(past[axis] - level, 0.0), own[axis]); };
+    return pose.R * Vec3{part(0), part(1), part(2)};
+  }
 };
 
 /// Along the points' longest and then their widest direction, so that it is thin around a flat patch.

@@ -24,7 +24,7 @@ def rcollide(verb, robot, *more):
 
 
 def race(bench, verb, field, robot, count, peer_count, goal):
-    """coal is slow, so it gets only the first postures. Returns both answers for each of those."""
+    """coal is slow, so it gets only the first postures. Returns each of those with both answers."""
     postures, path = random_postures(robot, bench.size(count))
     theirs = []
 
@@ -35,7 +35,17 @@ def race(bench, verb, field, robot, count, peer_count, goal):
     command = rcollide(verb, robot, path)
     bench.speed(f"rcollide {verb}, {robot.name}", command, len(postures), "postures",
                 Peer(coal.name(), coal_seconds, goal), repeats=5)
-    return [(json.loads(line)[field], answer) for line, answer in zip(output(command).splitlines(), theirs)]
+    ours = (json.loads(line)[field] for line in output(command).splitlines())
+    return list(zip(postures, ours, theirs))
+
+
+def compare_verdicts(bench, robot, verdicts):
+    """coal's check may take a gap of under a micrometre for a touch. There, its own distance decides."""
+    disputed = [(q, ours) for q, ours, theirs in verdicts if ours != theirs]
+    gaps = coal.ask("distance", robot, [q for q, _ in disputed])[1] if disputed else []
+    excused = sum(not ours and 0 < gap < 1e-6 for (_, ours), gap in zip(disputed, gaps))
+    bench.claim(f"rcollide check, {robot.name}, unlike coal's", Goal(len(disputed) - excused, "<=", 0, ""),
+                beside=f"of {len(verdicts):,}; and {excused} with a gap under 1 um")
 
 
 def far_obstacles(bench):
@@ -57,8 +67,7 @@ def run(bench):
         verdicts = race(bench, "check", "collision", robot, 500000, 50000, goal=10)
         distances = race(bench, "distance", "distance", robot, 20000, 500, goal=50)
         if verdicts:
-            same = sum(ours == theirs for ours, theirs in verdicts) / len(verdicts)
-            worst = max(abs(ours - max(theirs, 0)) for ours, theirs in distances)
-            bench.claim(f"rcollide check, {robot.name}, same as coal", Goal(100 * same, ">=", 100, "%"))
+            compare_verdicts(bench, robot, verdicts)
+            worst = max(abs(ours - max(theirs, 0)) for _, ours, theirs in distances)
             bench.claim(f"rcollide distance, {robot.name}, off coal's by", Goal(1e6 * worst, "<=", 10, " um"))
     far_obstacles(bench)
