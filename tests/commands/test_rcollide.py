@@ -135,8 +135,8 @@ class Pairs(Bodies):
         self.write("rod.json", [{"name": "rod", "sphere": 0.1, "on": "rod3", "pos": [0.7, 0, 0]}])
         for reason, pairs in (("Never", [["rod", "rod1"]]), ("User", [])):
             self.write("a.srdf", f'<robot><disable_collisions link1="rod1" link2="rod3" reason="{reason}"/></robot>')
-            self.assertEqual(self.one(f"rcollide -m snake.urdf --srdf a.srdf --scene rod.json --pairs {CURLED}")["pairs"],
-                             pairs)
+            found = self.one(f"rcollide -m snake.urdf --srdf a.srdf --scene rod.json --pairs {CURLED}")
+            self.assertEqual(found["pairs"], pairs)
 
     def test_each_pair_that_is_left_out_says_why(self):
         self.write("robot.json", {"urdf": "snake.urdf", "disabled_pairs": [["rod3", "rod1"]]})

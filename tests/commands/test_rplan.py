@@ -90,8 +90,8 @@ class Failures(Robots):
         self.assertGreater(clearance([record["q"] for record in plan if "q" in record]), 0)
 
     def test_nothing_is_planned_after_a_bad_obstacle_or_start(self):
-        for first, code in (({**PAST, "obstacles": [{"sphere": -1}]}, "bad_value"), ({**PAST, "q0": [0, 0]}, "collision")):
-            self.assertEqual(self.codes("rplan -m plotter.urdf", [first, {"q": [2, 0]}]), [code, code])
+        for fault, code in (({"obstacles": [{"sphere": -1}]}, "bad_value"), ({"q0": [0, 0]}, "collision")):
+            self.assertEqual(self.codes("rplan -m plotter.urdf", [PAST | fault, {"q": [2, 0]}]), [code, code])
 
     def test_later_obstacles_count_from_their_move_on(self):
         self.assertGreater(clearance(self.path("rplan -m plotter.urdf", [{"q": [-1, 0]}, PAST])), 0)

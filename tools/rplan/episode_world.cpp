@@ -1,5 +1,7 @@
 #include "episode_world.hpp"
 
+#include <set>
+
 #include "base/log.hpp"
 #include "base/strings.hpp"
 #include "stream/json_string.hpp"

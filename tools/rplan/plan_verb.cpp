@@ -1,5 +1,7 @@
 #include "plan_verb.hpp"
 
+#include <utility>
+
 #include "base/log.hpp"
 #include "base/strings.hpp"
 #include "blend.hpp"
