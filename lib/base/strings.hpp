@@ -34,6 +34,8 @@ std::string count_of(std::size_t count, std::string_view noun);
 std::string excerpt(std::string_view text, std::size_t most = 40);
 /// The first few names, and how many more there are.
 std::string list_some(std::span<const std::string> names, std::size_t most = 12);
+/// How many characters must be changed to turn one word into the other.
+std::size_t edit_distance(std::string_view a, std::string_view b);
 /// The name that `wrong` is most likely a misspelling of, if any is near enough. Case does not count.
 std::optional<std::string> nearest_name(std::string_view wrong, std::span<const std::string> names);
 /// "did you mean X?" if one of the names is near `wrong`, else "there are A, B, C".

@@ -18,6 +18,7 @@ struct IkSettings {
   std::vector<std::string> branch;  ///< Words that the branch's name must have.
   bool closest = false;
   bool position_first = false;  ///< Where the whole pose cannot be met, only the orientation gives way.
+  bool names_options = true;    ///< Whether a failure may advise --closest and the other options of rik.
 
   bool needs_closed_form() const { return method == Method::analytic || !branch.empty(); }
 };

@@ -178,7 +178,7 @@ class Diagnosis {
 
   // Says by how much, and whether it is the position or only the orientation that is out of reach.
   Failure out_of_reach() {
-    constexpr std::string_view kHint = "--closest gives the nearest pose";
+    const std::string_view advice = settings_.names_options ? "; --closest gives the nearest pose" : "";
     const Miss& miss = chain_.miss;
     const std::string who = name_of_target(chain_);
     const Target positions = positions_of(target_);
@@ -188,18 +188,19 @@ class Diagnosis {
     if (!search_.on_target()) {
       const double distance = miss.pos;
       if (search_.may_be_rounding(target_, miss) && search_.find_closest(target_, {seed_}, 4, 1e-4, q_)) note_nearest();
-      return failure(Code::unreachable, "{} is {:.3g} m out of reach; {}{}", who, distance, kHint, hint());
+      return failure(Code::unreachable, "{} is {:.3g} m out of reach{}{}", who, distance, advice, hint());
     }
     if (search_.find_closest(target_, {seed_}, 4, 1e-4, q_)) note_nearest();
-    return failure(Code::unreachable, "{} is out of reach in this orientation, by {:.3g} m and {:.3g} rad; {}{}", who,
-                   miss.pos, miss.rot, kHint, hint());
+    return failure(Code::unreachable, "{} is out of reach in this orientation, by {:.3g} m and {:.3g} rad{}{}", who,
+                   miss.pos, miss.rot, advice, hint());
   }
 
   // A search that fails proves nothing, so this says only how near it came.
   Failure not_found() const {
     if (nearest_.q.empty()) return {Code::no_solution, "no answer was found"};
     std::string advice = hint();
-    if (advice.empty() && chain_.joints.size() < 6 && (target_.goals[0].rows & kRotationRows) != 0)
+    if (advice.empty() && settings_.names_options && chain_.joints.size() < 6 &&
+        (target_.goals[0].rows & kRotationRows) != 0)
       advice = target_.has_free_axis() ? ". With --position-first, the axis points only as near as it can"
                                        : ". With under six joints, leave the orientation out, or try --free-axis or "
                                          "--position-first";

@@ -6,8 +6,7 @@
 namespace rkit {
 
 // Modified Gram-Schmidt, with the right-hand side as one more column. Column k is zero below row `rows` + k.
-void NearestStep::solve(std::span<const double> J, std::span<const double> task, std::span<double> x) {
-  constexpr double kDamping = 1e-6;
+void NearestStep::solve(std::span<const double> J, std::span<const double> task, double epsilon, std::span<double> x) {
   const std::size_t rows = task.size(), n = x.size(), height = rows + n;
   columns_.assign(height * (n + 1), 0);
   factor_.resize(n * (n + 1));
@@ -15,8 +14,8 @@ void NearestStep::solve(std::span<const double> J, std::span<const double> task,
   std::ranges::copy(task, column(n));
   for (std::size_t k = 0; k < n; ++k) {
     std::copy_n(&J[k * rows], rows, column(k));
-    column(k)[rows + k] = kDamping;
-    column(n)[rows + k] = kDamping * x[k];
+    column(k)[rows + k] = epsilon;
+    column(n)[rows + k] = epsilon * x[k];
   }
   for (std::size_t k = 0; k < n; ++k) {
     const double *pivot = column(k), *end = pivot + rows + k + 1;

@@ -13,7 +13,7 @@ namespace rkit {
 class NearestStep {
  public:
   /// `J` is given by columns. `x` holds the wish, and gets the answer.
-  void solve(std::span<const double> J, std::span<const double> task, std::span<double> x);
+  void solve(std::span<const double> J, std::span<const double> task, double epsilon, std::span<double> x);
 
  private:
   std::vector<double> columns_, factor_;

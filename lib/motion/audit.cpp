@@ -54,29 +54,15 @@ void MotionAudit::note_size(AuditCheck check, int joint, double value, double li
   note(check, joint, size, limit, size - limit, size > kKeptWithin * limit + kRounding, at);
 }
 
-void MotionAudit::compare_travel(const AuditSample& before, const AuditSample& now) {
-  constexpr double kStretch = 0.5, kShare = 1.03, kLeast = 0.01;
-  Odometer& since = odometer_;
-  if (before.dq.empty() || now.dq.empty()) return since.q.clear();
-  if (since.q.empty()) since = {*before.t, before.q, std::vector<double>(now.q.size())};
-  const double step = *now.t - *before.t;
-  for (std::size_t j = 0; j < now.q.size(); ++j) {
-    since.travel[j] += step * std::max(std::abs(before.dq[j]), std::abs(now.dq[j]));
-  }
-  if (*now.t - since.t < kStretch) return;
-  for (std::size_t j = 0; j < now.q.size() && !doubt_ && step < kStretch / 10; ++j) {
-    if (std::abs(now.q[j] - since.q[j]) > kShare * since.travel[j] + kLeast) doubt_ = {now.line, static_cast<int>(j)};
-  }
-  since.q.clear();
-}
-
 void MotionAudit::note_step(const AuditSample& before, const AuditSample& now) {
   const double step = *now.t - *before.t;
   steps_.push_back(step);
   if (!longest_step_ || step > longest_step_->value) {
     longest_step_ = {AuditCheck::gap, kWhole, step, 0, 0, now.t, now.line};
   }
-  compare_travel(before, now);
+  if (doubt_) return;
+  if (const auto joint = speeds_.add(step, before.q, now.q, before.dq, now.dq)) doubt_ = {now.line, *joint, false};
+  if (const auto joint = gains_.add(step, before.dq, now.dq, before.ddq, now.ddq)) doubt_ = {now.line, *joint, true};
 }
 
 void MotionAudit::add() {
@@ -166,6 +152,16 @@ void MotionAudit::judge_frame(const AuditSample& now) {
   note(AuditCheck::singularity, kWhole, sigma, least, least - sigma, sigma < least, now);
 }
 
+// A jump in q breaks the speed limit, whatever dq says. Zero if the step is no jump. On an even clock a reading may be
+// a step or two stale, and on an uneven one its stamp may be far off.
+double MotionAudit::speed_of_jump(const AuditSample& before, const AuditSample& now, int joint) const {
+  const double jump = std::abs(now.q[joint] - before.q[joint]), step = *now.t - *before.t;
+  const auto last = steps_.end() - std::min<long>(4, std::ssize(steps_));
+  const bool is_even = std::all_of(last, steps_.end(), [&](double other) { return std::abs(other / step - 1) < 0.01; });
+  const double doubt = is_even ? std::min(2 * step, kClockJitter) : kClockJitter;
+  return jump > kKeptWithin * rig_.limits.velocity[joint] * (step + doubt) ? jump / step : 0;
+}
+
 void MotionAudit::judge(long index) {
   const AuditSample& now = *sample(index);
   const auto timed = [&](const AuditSample* other) { return other != nullptr && other->t && now.t ? other : nullptr; };
@@ -173,11 +169,7 @@ void MotionAudit::judge(long index) {
   const MotionLimits& limits = rig_.limits;
   find_rates(before, now, after);
   for (int j = 0; j < std::ssize(dq_); ++j) {
-    // A jump in q breaks the speed limit, whatever dq says.
-    const double jump = before != nullptr ? std::abs(now.q[j] - before->q[j]) : 0;
-    const bool jumps =
-        before != nullptr && jump > kKeptWithin * limits.velocity[j] * (*now.t - *before->t + kClockJitter);
-    const double speed = jumps ? std::max(jump / (*now.t - *before->t), std::abs(dq_[j])) : dq_[j];
+    const double speed = std::max(std::abs(dq_[j]), before != nullptr ? speed_of_jump(*before, now, j) : 0);
     note_size(AuditCheck::velocity, j, speed, limits.velocity[j], now);
   }
   for (int j = 0; j < std::ssize(ddq_); ++j)

@@ -9,6 +9,7 @@
 #include "dynamics/inverse.hpp"
 #include "kinematics/manipulability.hpp"
 #include "motion/program.hpp"
+#include "signal/odometer.hpp"
 
 namespace rkit {
 
@@ -54,25 +55,20 @@ class MotionAudit {
   /// Every check that could be made, in the order of AuditCheck and of the joints.
   std::vector<AuditFinding> finish();
 
-  /// A sample whose joint has moved farther than its dq allows, so that dq cannot be trusted.
+  /// A sample by which a joint has moved farther than its dq allows, or sped up more than its ddq does.
   struct Doubt {
     long line;
     int joint;
+    bool of_ddq;
   };
   const std::optional<Doubt>& doubt() const { return doubt_; }
 
  private:
-  // A stretch of samples that have dq: where it began, and how far dq says that each joint has gone since.
-  struct Odometer {
-    double t = 0;
-    std::vector<double> q, travel;
-  };
-
   const AuditSample* sample(long index) const;
   void note(AuditCheck check, int joint, double value, double limit, double excess, bool broken, const AuditSample& at);
   void note_size(AuditCheck check, int joint, double value, double limit, const AuditSample& at);
   void note_step(const AuditSample& before, const AuditSample& now);
-  void compare_travel(const AuditSample& before, const AuditSample& now);
+  double speed_of_jump(const AuditSample& before, const AuditSample& now, int joint) const;
   void find_rates(const AuditSample* before, const AuditSample& now, const AuditSample* after);
   std::span<const double> torques_at(const AuditSample& now);
   void judge_positions(const AuditSample& now);
@@ -87,7 +83,9 @@ class MotionAudit {
   std::vector<std::optional<AuditFinding>> findings_;  // For each check, the whole robot's and then each joint's.
   std::vector<double> steps_;                          // In time.
   std::optional<AuditFinding> longest_step_;
-  Odometer odometer_;
+  // A logged dq is nearly exact. A logged ddq is often filtered, and dq's noise is large beside it.
+  Odometer speeds_{{.stretch = 0.5, .share = 1.03, .noise = 0.01}};
+  Odometer gains_{{.stretch = 0.05, .share = 2, .noise = 0.2}};
   std::optional<Doubt> doubt_;
 
   // For the sample that is being judged. Rates are empty if they are not known.

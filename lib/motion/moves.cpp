@@ -68,9 +68,28 @@ bool MoveMaker::shares_spline(std::size_t first, std::size_t last) const {
   return true;
 }
 
+// A short chord sets the direction at its ends, and a long one beside it then swings wide.
+void MoveMaker::watch_overshoot(const Curve& spline, std::span<const double> knots,
+                                std::span<const std::size_t> targets) {
+  constexpr double kUneven = 10, kWide = 0.1;
+  const auto chord = [&](std::size_t k) { return k > 0 && k < knots.size() ? knots[k] - knots[k - 1] : kUnlimited; };
+  for (std::size_t k = 1; k < knots.size() && !remark_; ++k) {
+    if (chord(k) < kUneven * std::min(chord(k - 1), chord(k + 1))) continue;
+    const StraightCurve straight(spline.jet_at(knots[k - 1]).value, spline.jet_at(knots[k]).value);
+    const double swing =
+        distance_between(spline.jet_at(knots[k] - chord(k) / 2).value, straight.jet_at(chord(k) / 2).value);
+    if (swing < kWide * chord(k)) continue;
+    remark_ = {targets[k], failure(Code::bad_value,
+                                   "the spline swings {:.3g} wide of the straight way here, for its points are "
+                                   "unevenly spaced; add points, or drop those that crowd",
+                                   swing)};
+  }
+}
+
 // Its knots are the sums of the chords, just as `make` will add them up.
-void MoveMaker::start_spline(std::span<const double> start, ProgramMove& move) const {
+void MoveMaker::start_spline(std::span<const double> start, ProgramMove& move) {
   std::vector<double> knots{0}, points(start.begin(), start.end());
+  std::vector<std::size_t> targets{move.target - 1};
   const std::size_t end = spline_end(move.target);
   for (std::size_t k = move.target; k < end; ++k) {
     const std::span<const double> last = std::span(points).last(start.size());
@@ -78,10 +97,12 @@ void MoveMaker::start_spline(std::span<const double> start, ProgramMove& move) c
     const double chord = distance_between(last, point);
     if (chord < kRepeat) continue;
     knots.push_back(knots.back() + chord);
+    targets.push_back(k);
     points.insert(points.end(), point.begin(), point.end());
   }
   move.spline_length = knots.back();
-  move.curve = std::make_shared<CubicSpline>(std::move(knots), std::move(points));
+  move.curve = std::make_shared<CubicSpline>(knots, std::move(points));
+  watch_overshoot(*move.curve, knots, targets);
 }
 
 std::optional<Failure> MoveMaker::make(std::size_t target, const Whereabouts& start, const ProgramMove* before,
@@ -99,7 +120,12 @@ std::optional<Failure> MoveMaker::make(std::size_t target, const Whereabouts& st
     bool left_branch = false;
     to = start.q;
     if (auto why = postures().on_branch(pose_of(waypoint), to, left_branch)) return why;
-    if (left_branch && !change_of_branch_) change_of_branch_ = target;
+    if (left_branch && !remark_) {
+      remark_ = {target,
+                 {Code::jump,
+                  "the arm cannot reach this pose on its branch, so the joint move changes to another; give \"q\" to "
+                  "choose the posture"}};
+    }
   }
   const double chord = distance_between(from, to);
   if (chord < kRepeat && waypoint.move != MoveKind::arc) return std::nullopt;

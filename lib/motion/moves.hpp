@@ -40,8 +40,8 @@ class MoveMaker {
                               ProgramMove& move);
 
   PostureFinder& postures();
-  /// The first waypoint that a joint move could reach only on another branch.
-  std::optional<std::size_t> first_change_of_branch() const { return change_of_branch_; }
+  /// The first move that may not be what the program meant.
+  const std::optional<MoveFault>& remark() const { return remark_; }
 
  private:
   Pose pose_of(const Waypoint& waypoint) const;
@@ -49,12 +49,13 @@ class MoveMaker {
   std::vector<double> coordinates_of(const Waypoint& waypoint, bool of_joints, std::span<const double> before) const;
   std::size_t spline_end(std::size_t first) const;
   bool shares_spline(std::size_t first, std::size_t last) const;
-  void start_spline(std::span<const double> start, ProgramMove& move) const;
+  void start_spline(std::span<const double> start, ProgramMove& move);
+  void watch_overshoot(const Curve& spline, std::span<const double> knots, std::span<const std::size_t> targets);
 
   const Rig& rig_;
   const Program& program_;
   std::optional<PostureFinder> postures_;
-  std::optional<std::size_t> change_of_branch_;
+  std::optional<MoveFault> remark_;
 };
 
 }  // namespace rkit

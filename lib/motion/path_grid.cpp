@@ -39,15 +39,17 @@ double PathGrid::ramp_length(const PathPiece& piece, const Station& station) con
 }
 
 // The acceleration is constant in a cell, so a cell that is longer than the ramp from a slow end would stretch it.
+// Viscous friction changes fastest very near a stop, and under a limit on jerk a corner's speed is held very near it.
 bool PathGrid::hides_ramp(const PathPiece& piece, const CellStations& cell) const {
-  constexpr double kCellsInRamp = 8, kGrowth = 0.4;
-  constexpr double kShareOfDrag = 0.005;  // Viscous friction changes fastest within about this of a stop.
+  constexpr double kCellsInRamp = 8, kGrowth = 0.4, kVeryNear = 0.002;
   const double length = cell[2]->s - cell[0]->s;
   const bool near_start = piece.slow_start && length > kGrowth * (cell[0]->s - s_);
   const bool near_end = piece.slow_end && length > kGrowth * (s_ + piece.part.length() - cell[2]->s);
   if (!near_start && !near_end) return false;
-  const double ramp = ramp_length(piece, *cell[1]);
-  return length * kCellsInRamp > (gauge_.rig().friction ? std::min(ramp, kShareOfDrag * piece.part.length()) : ramp);
+  const bool needs_detail = gauge_.rig().friction || gauge_.rig().limits.bounds_jerk();
+  const double ramp =
+      std::min(ramp_length(piece, *cell[1]), needs_detail ? kVeryNear * piece.part.length() : kUnlimited);
+  return length * kCellsInRamp > ramp;
 }
 
 void PathGrid::halve(const Cut& cut, const Station& start, const Station& end, int depth) {

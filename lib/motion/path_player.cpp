@@ -4,23 +4,22 @@
 
 namespace rkit {
 
-void play_path(const PathWalk& walk, const PathTiming& timing, double rate, long count,
-               const std::function<bool(const PathInstant&)>& visit) {
-  if (count == 0) return;
+void play_path(const PathWalk& walk, const PathTiming& timing,
+               const std::function<std::optional<double>(const PathInstant&)>& visit) {
   Playhead playhead(timing);
   Progress progress = playhead.at(0);
-  long k = 0;
-  double start = 0;
+  double t = 0, start = 0;
   walk([&](const PathPiece& piece) -> std::optional<MoveFault> {
     const double end = start + piece.part.length();
-    while (k < count && (progress.s < end || piece.last)) {
+    while (progress.s < end || piece.last) {
       const double u = std::clamp(piece.part.from + (progress.s - start), piece.part.from, piece.part.to);
-      k = visit({piece, u, progress, playhead}) ? k + 1 : count;
-      progress = playhead.at(static_cast<double>(k) / rate);
+      const std::optional<double> next = visit({piece, t, u, progress, playhead});
+      if (!next) return MoveFault{};  // A fault is what ends a walk.
+      t = *next;
+      progress = playhead.at(t);
     }
     start = end;
-    const bool is_done = k == count;
-    return is_done ? std::optional(MoveFault{}) : std::nullopt;  // A fault is what ends a walk.
+    return std::nullopt;
   });
 }
 

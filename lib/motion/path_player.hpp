@@ -10,13 +10,14 @@ namespace rkit {
 /// One instant of a timed path.
 struct PathInstant {
   const PathPiece& piece;
+  double t;
   double u;  ///< In the piece's own parameter.
   Progress progress;
   const Playhead& playhead;
 };
 
-/// Visits the instants k/`rate` for k under `count`, until `visit` returns false.
-void play_path(const PathWalk& walk, const PathTiming& timing, double rate, long count,
-               const std::function<bool(const PathInstant&)>& visit);
+/// Visits instants from time 0 on. `visit` returns the time of the next, or nothing to end.
+void play_path(const PathWalk& walk, const PathTiming& timing,
+               const std::function<std::optional<double>(const PathInstant&)>& visit);
 
 }  // namespace rkit

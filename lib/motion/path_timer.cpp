@@ -73,7 +73,7 @@ void PathTimer::add_viscosity(const PathWalk& walk, SpeedProfile& profile) {
 // that allow less, so the result is measured, slowed where it breaks a limit, and timed again. What is left after that
 // slows the whole run.
 void PathTimer::bound_jerk(const PathWalk& walk, PathTiming& timing) {
-  constexpr int kMostRounds = 6;
+  constexpr int kMostRounds = 8;
   constexpr double kNearEnough = 1.002;
   const PathTiming sharp = std::move(timing);
   const std::vector<JointPeaks> peaks = find_peaks(walk, sharp, gauge_);
@@ -110,7 +110,7 @@ std::optional<MoveFault> PathTimer::time(const PathWalk& walk, PathTiming& timin
     return std::nullopt;
   }
   if (has_viscosity()) add_viscosity(walk, timing.profile);
-  if (std::ranges::any_of(rig_.limits.jerk, [](double limit) { return limit < kUnlimited; })) bound_jerk(walk, timing);
+  if (rig_.limits.bounds_jerk()) bound_jerk(walk, timing);
   return std::nullopt;
 }
 

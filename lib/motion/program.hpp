@@ -20,6 +20,9 @@ inline constexpr double kRangeSlack = 1e-6;
 /// Each has a number for each joint, which is kUnlimited where there is no limit.
 struct MotionLimits {
   std::vector<double> velocity, acceleration, jerk, torque;
+
+  bool bounds_jerk() const;
+  bool bounds_torque() const;
 };
 
 struct ToolLimits {

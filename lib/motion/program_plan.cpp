@@ -83,12 +83,14 @@ void ProgramPlan::play(const std::function<bool(const MotionSample&)>& visit) {
         samples_in(program_.waypoints[stage.start.waypoint].dwell) + (&stage == &stages_.back() ? 1 : 0);
     for (long k = 0; goes_on && k < std::lround(rest); ++k) goes_on = visit(sample);
     if (!goes_on) return;
-    const long count = std::lround(samples_in(stage.timing.duration()));
-    play_path(walk_from(stage.start, end), stage.timing, rate_, count, [&](const PathInstant& now) {
+    const double count = samples_in(stage.timing.duration());
+    if (count == 0) continue;
+    double done = 0;
+    play_path(walk_from(stage.start, end), stage.timing, [&](const PathInstant& now) {
       take_sample(now, jet, sample);
-      if (now.progress.s == 0) sample.q = stage.start.place.q;  // Exactly as it was written.
+      if (done == 0) sample.q = stage.start.place.q;  // Exactly as it was written.
       goes_on = visit(sample);
-      return goes_on;
+      return goes_on && ++done < count ? std::optional(done / rate_) : std::nullopt;
     });
   }
 }

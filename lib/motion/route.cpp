@@ -8,11 +8,7 @@
 namespace rkit {
 
 Route::Route(const Rig& rig, const Program& program, int cells)
-    : rig_(rig),
-      program_(program),
-      spline_cells_(cells),
-      smooth_(std::ranges::any_of(rig.limits.jerk, [](double limit) { return limit < kUnlimited; })),
-      moves_(rig, program) {
+    : rig_(rig), program_(program), spline_cells_(cells), smooth_(rig.limits.bounds_jerk()), moves_(rig, program) {
   if (rig.frame != nullptr) follower_.emplace(rig, program);
 }
 
@@ -21,16 +17,6 @@ std::optional<MoveFault> Route::find_start(Halt& start) {
   start.waypoint = 0;
   start.anchor = start.place.q;
   return std::nullopt;
-}
-
-std::optional<MoveFault> Route::remark() const {
-  if (const std::optional<std::size_t> waypoint = moves_.first_change_of_branch()) {
-    return MoveFault{*waypoint,
-                     {Code::jump,
-                      "the arm cannot reach this pose on its branch, so the joint move changes to another; "
-                      "give \"q\" to choose the posture"}};
-  }
-  return remark_;
 }
 
 std::optional<MoveFault> Route::follow(QuinticSpline& track, const Curve& curve, double to, const ProgramMove& move) {

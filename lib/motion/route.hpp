@@ -26,7 +26,7 @@ class Route {
   std::optional<MoveFault> walk(const Halt& start, const PieceVisitor& visit, Halt& end);
 
   /// The first place where the motion is not quite what the program may have meant.
-  std::optional<MoveFault> remark() const;
+  std::optional<MoveFault> remark() const { return moves_.remark() ? moves_.remark() : remark_; }
 
  private:
   // A move, and with a model the joints' path along a move of the tool, as far as that has been needed.

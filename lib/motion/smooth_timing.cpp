@@ -44,21 +44,76 @@ double slowing_at(const Rig& rig, const PathPiece& piece, const Station& station
   return std::max(slowing, std::sqrt(share));
 }
 
+std::optional<double> if_before(double t, double end) { return t < end ? std::optional(t) : std::nullopt; }
+
+// The largest share of its limit that any joint's jerk takes, by differences.
+class JerkMeter {
+ public:
+  explicit JerkMeter(std::span<const double> limits) : limits_(limits), before_(limits.size()) {}
+
+  double share_at(double t, const Jet& jet, const Progress& progress) {
+    constexpr double kShortestStep = 2e-5;  // Over less, rounding would count as jerk.
+    if (t - last_t_ < kShortestStep) return 0;
+    double share = 0;
+    for (std::size_t j = 0; j < before_.size(); ++j) {
+      const double acceleration = joint_acceleration(jet, j, progress);
+      share = std::max(share, std::abs(acceleration - std::exchange(before_[j], acceleration)) / limits_[j]);
+    }
+    return share / (t - std::exchange(last_t_, t));
+  }
+
+ private:
+  std::span<const double> limits_;
+  std::vector<double> before_;
+  double last_t_ = 0;
+};
+
+// Where averaging has carried too much speed into a slow place, the speed round it is held down for as long as a
+// window lasts. Of places that are close in time only the slowest is taken, for its hold may serve them all.
+class Leveller {
+ public:
+  struct Place {
+    std::size_t cell;
+    double t, s, speed;
+  };
+
+  Leveller(SpeedProfile& ceiling, double window) : ceiling_(ceiling), window_(window) {}
+
+  void add(const Place& place) {
+    if (slowest_ && place.t > slowest_->t + window_ / 2) finish();
+    if (!slowest_ || place.speed < slowest_->speed) slowest_ = place;
+  }
+
+  void finish() {
+    if (!slowest_) return;
+    const auto [cell, t, s, speed] = *std::exchange(slowest_, std::nullopt);
+    const double reach = speed * window_ / 2;
+    std::size_t first = cell, last = cell + 1;
+    while (first > 0 && ceiling_[first].s > s - reach) --first;
+    while (last + 1 < ceiling_.size() && ceiling_[last].s < s + reach) ++last;
+    for (std::size_t i = first; i <= last; ++i) ceiling_[i].speed = std::min(ceiling_[i].speed, speed);
+  }
+
+ private:
+  SpeedProfile& ceiling_;
+  double window_;
+  std::optional<Place> slowest_;
+};
+
 }  // namespace
 
 std::vector<JointPeaks> find_peaks(const PathWalk& walk, const PathTiming& timing, StationGauge& gauge) {
-  const auto count = static_cast<long>(timing.profile.size());
-  const double rate = static_cast<double>(count) / timing.duration();
+  const double duration = timing.duration(), rate = static_cast<double>(timing.profile.size()) / duration;
   std::vector<JointPeaks> peaks(gauge.rig().limits.jerk.size());
   Jet jet;
-  play_path(walk, timing, rate, count, [&](const PathInstant& now) {
+  play_path(walk, timing, [&](const PathInstant& now) {
     now.piece.part.curve->at(now.u, jet);
     for (std::size_t j = 0; j < peaks.size(); ++j) {
       const double speed = std::abs(jet.first[j] * now.progress.ds);
       peaks[j] = {peaks[j].travel + speed / rate, std::max(peaks[j].speed, speed),
                   std::max(peaks[j].acceleration, std::abs(joint_acceleration(jet, j, now.progress)))};
     }
-    return true;
+    return if_before(now.t + 1 / rate, duration);
   });
   return peaks;
 }
@@ -75,30 +130,38 @@ double ramp_time(std::span<const JointPeaks> peaks, std::span<const double> jerk
   return longest;
 }
 
+// It probes many times in each window, and in each cell however quickly that goes by.
 double find_slowing(const PathWalk& walk, const PathTiming& timing, StationGauge& gauge, SpeedProfile& ceiling) {
-  constexpr double kProbesInWindow = 128, kLeastRate = 1000, kMostRate = 8000, kHarmless = 1.001;
-  const Rig& rig = gauge.rig();
-  const double rate = std::clamp(kProbesInWindow / timing.window, kLeastRate, kMostRate);
-  ceiling = timing.profile;
-  double worst = 1;
+  constexpr double kProbesInWindow = 128, kShortestStep = 1e-9, kHarmless = 1.001;
+  const SpeedProfile& nodes = timing.profile;
+  const double duration = timing.duration(), longest_step = std::max(timing.window / kProbesInWindow, 1e-4);
+  ceiling = nodes;
+  ProfileReader unaveraged(nodes);
+  JerkMeter jerk(gauge.rig().limits.jerk);
+  Leveller leveller(ceiling, timing.window);
   Station station;
-  std::vector<double> before(rig.limits.jerk.size());
-  play_path(walk, timing, rate, std::lround(std::ceil(timing.duration() * rate)), [&](const PathInstant& now) {
+  double worst = 1;
+  std::size_t cell = 0;
+  play_path(walk, timing, [&](const PathInstant& now) {
+    const auto& [s, speed, acceleration] = now.progress;
+    while (cell + 2 < nodes.size() && nodes[cell + 1].s <= s) ++cell;
     gauge.measure(now.piece, now.u, station);
-    double jerk_share = 0;
-    for (std::size_t j = 0; j < before.size(); ++j) {
-      const double acceleration = joint_acceleration(station.jet, j, now.progress);
-      jerk_share = std::max(jerk_share, std::abs(acceleration - before[j]) * rate / rig.limits.jerk[j]);
-      before[j] = acceleration;
-    }
-    const double slowing = std::max(std::cbrt(jerk_share), slowing_at(rig, now.piece, station, now.progress));
+    const double slowing = std::max(std::cbrt(jerk.share_at(now.t, station.jet, now.progress)),
+                                    slowing_at(gauge.rig(), now.piece, station, now.progress));
     worst = std::max(worst, slowing);
-    if (slowing < kHarmless) return true;
-    for (std::size_t i = now.playhead.first_node(); i <= now.playhead.last_node(); ++i) {
-      ceiling[i].speed = std::min(ceiling[i].speed, timing.profile[i].speed / slowing);
+    const double own_speed = std::sqrt(unaveraged.square_at(s));
+    if (slowing > kHarmless && speed > kHarmless * own_speed) {
+      leveller.add({cell, now.t, s, std::max(speed / slowing, own_speed)});
+    } else if (slowing > kHarmless) {
+      for (std::size_t i = now.playhead.first_node(); i <= now.playhead.last_node(); ++i) {
+        ceiling[i].speed = std::min(ceiling[i].speed, nodes[i].speed / slowing);
+      }
     }
-    return true;
+    const double next_middle = cell + 2 < nodes.size() ? (nodes[cell + 1].s + nodes[cell + 2].s) / 2 : kUnlimited;
+    const double step = std::min((next_middle - s) / std::max(speed, 0.0), longest_step);
+    return if_before(now.t + std::max(step, kShortestStep), duration);
   });
+  leveller.finish();
   return worst;
 }
 

@@ -16,7 +16,7 @@ StationGauge::Dynamics::Dynamics(const Model& model)
 
 StationGauge::StationGauge(const Rig& rig, const Program& program) : rig_(rig), program_(program) {
   if (rig.frame != nullptr) frame_.emplace(*rig.model, *rig.frame);
-  if (std::ranges::none_of(rig.limits.torque, [](double limit) { return limit < kUnlimited; })) return;
+  if (!rig.limits.bounds_torque()) return;
   dynamics_.emplace(*rig.model);
   set_lanes(dynamics_->state.base, rig.base);
 }

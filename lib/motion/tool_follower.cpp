@@ -36,10 +36,12 @@ double ToolFollower::aim(const Curve& curve, double u, std::span<const double> q
   return std::max(chain_.miss.pos, chain_.miss.rot);
 }
 
-// Where the chain was last aimed. The wish is in of_chain_.
+// Where the chain was last aimed. The wish is in of_chain_. A motion that moves the tool by little more than the
+// tolerance for each radian comes of rounded axes, and is left out. The second solve removes that damping's bias.
 void ToolFollower::solve(std::span<const double> task, std::vector<double>& step) {
   chain_.linearize(target_);
-  nearest_.solve(chain_.J, task, of_chain_);
+  const double damping = std::clamp(10 * program_.tolerance, 1e-6, 3e-3);
+  for (int pass = 0; pass < 2; ++pass) nearest_.solve(chain_.J, task, damping, of_chain_);
   step.assign(chain_.model.joints.size(), 0);
   for (std::size_t i = 0; i < of_chain_.size(); ++i) step[chain_.joints[i]] = of_chain_[i];
 }
@@ -47,17 +49,18 @@ void ToolFollower::solve(std::span<const double> task, std::vector<double>& step
 // How far a spare joint would like to go while the tool goes the chain's unit of length. It is zero at the anchor, so
 // that a move starts without a swerve, and it has no kink, which would be a jump in the acceleration.
 double ToolFollower::lean(int joint, double value) const {
-  constexpr double kPull = 0.5, kPush = 3, kMargin = 0.15, kLeastMargin = 0.03;
+  constexpr double kPull = 0.5, kPush = 2, kMargin = 0.15, kLeastMargin = 0.005;
   const Joint& limits = chain_.model.joints[joint];
   const double range = limits.upper - limits.lower, pull = kPull * (anchor[joint] - value);
   if (!std::isfinite(range) || range == 0) return pull;
-  const auto depth = [&](double room, double room_at_anchor) {
+  const auto push = [&](double room, double room_at_anchor) {
+    constexpr double kSoftness = 0.03;
     const double margin = std::clamp(room_at_anchor, kLeastMargin * range, kMargin * range);
-    return std::clamp(1 - room / margin, 0.0, 2.0);
+    const double depth = std::clamp(1 - room / margin, 0.0, 1.0);
+    return kPush * depth * depth / (1 + kSoftness - depth);
   };
-  const double low = depth(value - limits.lower, anchor[joint] - limits.lower);
-  const double high = depth(limits.upper - value, limits.upper - anchor[joint]);
-  return pull + kPush * (limits.slides ? chain_.size : 1) * (low * low - high * high);
+  return pull + push(value - limits.lower, anchor[joint] - limits.lower) -
+         push(limits.upper - value, limits.upper - anchor[joint]);
 }
 
 void ToolFollower::find_rates(const Curve& curve, double u, std::span<const double> q, std::vector<double>& rates) {
@@ -117,12 +120,27 @@ double ToolFollower::correct(const Curve& curve, double u, const Jet& from) {
   for (int step = 0;; ++step) {
     add_scaled(from.value, 1, rise_, knot_.value);
     const double before = std::exchange(miss, aim(curve, u, knot_.value));
-    const bool gains_little = miss > before / 2;
-    if (miss <= enough || gains_little || step == kMostSteps || !std::isfinite(miss)) return miss;
+    if (miss > before / 2 && before <= program_.tolerance) {  // What is left is more than the joints can remove.
+      add_scaled(rise_, -1, rates_, rise_);
+      add_scaled(from.value, 1, rise_, knot_.value);
+      return before;
+    }
+    if (miss <= enough || step == kMostSteps || !std::isfinite(miss)) return miss;
     std::ranges::fill(of_chain_, 0);
     solve(chain_.error, rates_);
     add_scaled(rise_, 1, rates_, rise_);
   }
+}
+
+// The tool's pose does not show an error in the spare joints. Hermite's rule for the integral of the rates does.
+bool ToolFollower::agrees_with_rates(double h) const {
+  constexpr double kShare = 1e-3;
+  const double allowed = kShare * length_of(rise_) + 100 * program_.tolerance;
+  for (std::size_t j = 0; j < rise_.size(); ++j) {
+    const double rise = h / 2 * (from_.first[j] + knot_.first[j]) + h * h / 12 * (from_.second[j] - knot_.second[j]);
+    if (!(std::abs(rise - rise_[j]) <= allowed)) return false;
+  }
+  return true;
 }
 
 bool ToolFollower::try_step(QuinticSpline& track, const Curve& curve, double to) {
@@ -132,6 +150,7 @@ bool ToolFollower::try_step(QuinticSpline& track, const Curve& curve, double to)
   const double miss = correct(curve, to, from_);
   if (!(miss <= program_.tolerance && length_of(rise_) <= 2 * kLongestRise)) return false;
   find_derivatives(curve, to, knot_);
+  if (!agrees_with_rates(h)) return false;
   track.extend(to, rise_, knot_);
   // Where the arm has too few joints to meet the curve, the knots themselves are off it.
   const double allowed = kStray + 2 * (miss > kStray ? std::max(miss, aim(curve, u, from_.value)) : miss);

@@ -37,6 +37,7 @@ class ToolFollower {
   void find_derivatives(const Curve& curve, double u, Jet& knot);
   void predict(const Curve& curve, double u, double h, const Jet& from);
   double correct(const Curve& curve, double u, const Jet& from);
+  bool agrees_with_rates(double h) const;
   bool try_step(QuinticSpline& track, const Curve& curve, double to);
 
   const Program& program_;

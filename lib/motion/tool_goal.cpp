@@ -14,7 +14,7 @@ Target tool_target(const Rig& rig, const Program& program, const Pose& pose) {
 PostureFinder::PostureFinder(const Rig& rig, const Program& program)
     : rig_(rig),
       program_(program),
-      settings_{.tolerance = program.tolerance, .branch = {}},
+      settings_{.tolerance = program.tolerance, .branch = {}, .names_options = false},
       solver_(*rig.model, {*rig.frame}, 0, settings_) {}
 
 std::optional<Failure> PostureFinder::nearest(const Pose& pose, std::vector<double>& q) {

@@ -60,10 +60,21 @@ class Audit(Case):
     def test_what_could_not_be_checked_is_said(self):
         self.write("bare.json", {"convention": "standard", "dh": [{"a": 1}], "effort": 5})
         for command, records, word in (("--max-acc 1", [{"q": [0]}, {"q": [1]}], "--max-acc"),
-                                       ("-m bare.json", log(lambda t: [t]), "torques"), ("-m ur5e", [], "nothing"),
-                                       ("", log(lambda t: [t]), "no limits")):
+                                       ("-m bare.json", log(lambda t: [t]), "torques"),
+                                       ("", log(lambda t: [t]), "no limits"),
+                                       ("-m ur5e", [{"time": 0, "q": "home"}, {"time": 1, "q": [0] * 6}], "speeds"),
+                                       ("-m ur5e --payload 90", [{"q": "home", "tau": 0}], "own tau")):
             self.findings(command, records, status=0)
             self.assertIn(word, self.stderr)
+
+    def test_no_input_is_no_pass(self):
+        self.text("rtraj check -m ur5e", status=1)
+        self.assertIn("nothing was checked", self.stderr)
+
+    def test_a_ddq_that_was_never_filled_in_warns(self):
+        records = [record | {"dq": [20 * record["t"]]} for record in log(lambda t: [10 * t * t], ddq=[0])]
+        self.findings("--max-acc 5", records, status=0)
+        self.assertIn("more than its ddq", self.stderr)
 
     def test_gaps_saturation_and_failed_records(self):
         records = log(lambda t: [0, 0], saturated=[False, False])

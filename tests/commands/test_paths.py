@@ -4,7 +4,7 @@ import math
 from itertools import pairwise
 
 from programs import column, off_segment, rates
-from robots import SEVEN, two_links
+from robots import SEVEN, joint, link, two_links, urdf
 from shell import Case
 
 DOWN = [1, 0, 0, 0]
@@ -72,6 +72,16 @@ class Durations(Motions):
         way = [{"pos": [round(k / 300 * x, 6) for x in (0.6, 0.48, 0.64)]} for k in range(91)]
         self.lasts("rtraj path", way, 0.3 / 0.25 + 0.25, 0.01)
 
+    def test_a_tiny_blend_under_jerk_keeps_the_limits_and_costs_about_a_stop(self):
+        command = "rtraj path --max-vel 5 --max-acc 50 --max-jerk 500 --rate 2000"
+        way = [{"q": [0, 0]}, {"q": [0.5, 0]}, {"q": [0.5, 0.4]}]
+        stopping = self.motion(command, way)[-1]["t"]
+        for blend in (1e-5, 1e-4, 1e-3, 1e-2):
+            samples = self.motion(f"{command} --blend {blend}", way)
+            jerks = rates(rates(rates(column(samples, "q"), 2000), 2000), 2000)
+            self.assertLess(max(abs(jerk) for row in jerks for jerk in row), 500 * 1.005)
+            self.assertLess(samples[-1]["t"], 1.15 * stopping)
+
 
 class Programs(Motions):
     def test_fields_hold_from_their_waypoint_on(self):
@@ -131,6 +141,27 @@ class Programs(Motions):
         start = {"q": [0, -0.4, 0, -2.1, 0, 1.8, 0.5]}
         ends = [self.motion("rtraj path -m seven.json --rate 1", [start, *lap * laps])[-1] for laps in (5, 20)]
         self.near(ends[0]["q"], ends[1]["q"], 1e-3)
+
+    def test_a_rail_at_its_end_leaves_the_move_to_the_arm(self):
+        self.write("rail.urdf", urdf(
+            link("floor", 0), link("base"), link("upper"), link("fore"), link("tip", 0),
+            joint("rail", "floor", "base", "prismatic", "0 0 0", "1 0 0",
+                  '<limit lower="-2" upper="2" effort="900" velocity="1"/>'),
+            joint("a", "base", "upper", xyz="0 0 0"), joint("b", "upper", "fore"),
+            joint("end", "fore", "tip", "fixed")))
+        for start in (0, 1.99):
+            samples = self.motion("rtraj path -m rail.urdf --max-acc 5", [{"q": [start, 0.5, 2]}, {"pos": [3.2, 1]}])
+            self.assertLess(max(q[0] for q in column(samples, "q")), 2)
+
+    def test_rounded_axes_are_no_singularity(self):
+        """Pointing down, the first and last axes are parallel but for rounding."""
+        self.write("five.json", {"convention": "standard", "dh": [
+            {"d": 0.1, "alpha": 1.5708}, {"a": 0.2}, {"a": 0.2}, {"alpha": 1.5708}, {"d": 0.08, "a": 0.008}]})
+        way = [{"pos": [0.2, -0.1, 0.05], "quat": DOWN}, {"pos": [0.2, 0.1, 0.05], "blend": 0.02},
+               {"pos": [0.15, 0.1, 0]}]
+        samples = self.motion("rtraj path -m five.json --free-axis z --tol 1e-4", way)
+        self.near(samples[-1]["pos"], way[-1]["pos"], 1e-4)
+        self.assertLess(max(abs(x) for dq in column(samples, "dq") for x in dq), 3)
 
     def test_a_line_through_a_straight_wrist_in_its_own_plane(self):
         self.write("wrist.json", WRIST)
@@ -222,13 +253,21 @@ class Failures(Motions):
     def test_too_many_waypoints_are_refused(self):
         self.assertEqual(self.codes("rtraj retime --max-acc 1 <(yes 0 | head -n 2000100)"), ["too_large"])
 
-    def test_what_has_no_effect_warns(self):
+    def test_what_has_no_effect_or_may_surprise_warns(self):
         poses, postures = [{"pos": [0, 0, 0]}, {"pos": [0.1, 0, 0]}], [{"q": [0]}, {"q": [1]}]
         for command, way, word in (("path --max-acc 1", poses, "--max-acc"),
                                    ("path --max-acc 1 --speed 1", postures, "--speed"),
+                                   ("path", [poses[0], poses[1] | {"sped": 0.01}], '"speed"'),
+                                   ("path", [poses[0], poses[1] | {"tool_acc": 0.1}], "--tool-acc"),
+                                   ("retime --max-acc 1", [{"q": q} for q in ([0, 0], [1, 0], [1, 0.01], [0, 0.01])],
+                                    "swings"),
                                    ("path --via 1,1,1", poses, "via"),
                                    ("retime --max-acc 1", [postures[0], {"q": [1], "dwell": 1}], "dwell"),
                                    ("line", [poses[0], poses[1] | {"blend": 0.1}], "blend")):
             self.text(f"rtraj {command}", way)
             self.assertIn(word, self.stderr)
+        self.write("wheel.urdf", two_links().replace("revolute", "continuous"))
+        self.text("rtraj retime -m wheel.urdf --max-acc 9", [{"q": [3.1, 0]}, {"q": [-3.1, 0]}])
+        self.assertIn("wraps", self.stderr)
+        self.motion("rtraj path", [poses[0], poses[1] | {"mode": 1, "bead": 2, "tool": "nozzle"}])
         self.motion("rtraj joint --max-vel 1", [postures[0], {"q": [1], "move": "joint", "blend": 0}])

@@ -121,7 +121,7 @@ class Check final : public EpisodeVerb {
   std::optional<PoseInput> base_;
   Out label_, check_, joint_, value_, limit_, when_, line_, count_, ok_, lag_;
   mutable std::atomic<bool> had_records_ = false;
-  log::Once unchecked_, no_torques_, doubted_;
+  log::Once unchecked_, idle_loads_, no_torques_, doubted_;
 };
 
 class Check::Auditor final : public Stepper {
@@ -150,6 +150,7 @@ class Check::Auditor final : public Stepper {
     unwrapper_.follow(record, sample.q, travel_.until(sample.t.value_or(0), sample.dq));
     if (sample.t && !set_point_.empty()) keep_for_lag(record, sample);
     audit_->add();
+    ++count_;
     lacks_tau_ |= sample.tau.empty();
   }
 
@@ -174,6 +175,7 @@ class Check::Auditor final : public Stepper {
     positions_.assign(count, {});
     file_ = record.file();
     lacks_tau_ = false;
+    count_ = 0;
     verb_.had_records_ = true;
   }
 
@@ -256,16 +258,28 @@ class Check::Auditor final : public Stepper {
       if (!option->given() || was_made(check) || !verb_.unchecked_.first_time()) continue;
       log::warn(fmt::format("--{} was not checked: that needs t in three records or more", option->name()));
     }
-    const bool limits_torque = std::ranges::any_of(rig_.limits.torque, [](double limit) { return limit < kUnlimited; });
+    const bool limits_speed =
+        std::ranges::any_of(rig_.limits.velocity, [](double limit) { return limit < kUnlimited; });
+    if (limits_speed && count_ > 1 && !was_made(AuditCheck::velocity) && verb_.unchecked_.first_time()) {
+      log::warn("speeds were not checked, for the records have neither t nor dq; --rename can name the clock t");
+    }
+    const bool has_loads = options.gives(field::payload) || options.gives(field::wrench) ||
+                           options.gives(field::force) || (verb_.robot_ && verb_.robot_.has_friction());
+    if (has_loads && !lacks_tau_ && verb_.idle_loads_.first_time()) {
+      log::warn(
+          "the records' own tau was judged, so options for loads and friction had no effect; drop tau to use them");
+    }
+    const bool limits_torque = rig_.limits.bounds_torque();
     if (limits_torque && lacks_tau_ && !verb_.settings_.finds_torques && verb_.no_torques_.first_time()) {
       log::warn(fmt::format("torques were not checked, for records lack tau and {}", verb_.limits_.why_no_torques()));
     }
     if (const auto& doubt = audit_->doubt(); doubt && verb_.doubted_.first_time()) {
       Record& place = out.fresh();
       place.set_place(file_, doubt->line);
+      const std::string_view fault = doubt->of_ddq ? "sped up more than its ddq" : "moved farther than its dq";
       log::warn(place.placed(fmt::format(
-          "joint {} moves farther than its dq allows, so the verdict may be wrong; drop dq and ddq to judge by q alone",
-          name_of_joint(doubt->joint))));
+          "by here, joint {} has {} allows, so the verdict may be wrong; drop dq and ddq to judge by q alone",
+          name_of_joint(doubt->joint), fault)));
     }
   }
 
@@ -277,6 +291,7 @@ class Check::Auditor final : public Stepper {
   Unwrapper unwrapper_;
   ExpectedTravel travel_;
   bool lacks_tau_ = false;
+  long count_ = 0;  // Of good records.
   // For the lag: the times, and each joint's values at them.
   std::vector<double> set_point_, times_;
   std::vector<std::vector<double>> set_points_, positions_;
@@ -285,7 +300,12 @@ class Check::Auditor final : public Stepper {
 void Check::run(Run& run) {
   run.allow_empty_output();
   run_episodes({rules_, [this] { return std::make_unique<Auditor>(*this); }}, run);
-  if (!had_records_) log::warn("there were no good records, so nothing was checked");
+  if (had_records_ || run.order().called_off()) return;
+  // A script must not take it for a pass when the tool before this one wrote nothing.
+  log::error("there were no good records, so nothing was checked");
+  Block verdict;
+  verdict.found_fault = true;
+  run.commit(verdict);
 }
 
 }  // namespace

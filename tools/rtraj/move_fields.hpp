@@ -18,6 +18,10 @@ inline constexpr Field kBlend =
         .with(kNotNegative);
 inline constexpr Field kDwell = Field::number("dwell", "s", "how long to rest at the waypoint").with(kNotNegative);
 
+/// Warns, once in a run, of a field that is only passed on but looks meant to steer the motion: a slip for one of
+/// those that do, or the name of an option.
+void warn_of_stray_fields(const Record& waypoint);
+
 /// For a verb that makes one kind of move, whatever a waypoint asks for.
 class IgnoredMoveFields {
  public:

@@ -5,6 +5,7 @@
 
 #include "base/strings.hpp"
 #include "held_fields.hpp"
+#include "move_fields.hpp"
 #include "record/reader.hpp"
 
 namespace rkit {
@@ -107,6 +108,7 @@ class ProgramVerb::Planner final : public Stepper {
   }
 
   void add(Record& record) {
+    warn_of_stray_fields(record);
     read_base(record);
     if (sources_.empty()) {
       rig_ = verb_.limits_.rig(0);
@@ -219,7 +221,7 @@ void ProgramVerb::warn_if_unbounded(const Rig& rig, const MotionSample& sample) 
   const MotionLimits& limits = rig.limits;
   for (std::size_t j = 0; j < sample.ddq.size(); ++j) {
     if (sample.ddq[j] == 0 || limits.acceleration[j] < kUnlimited || limits.torque[j] < kUnlimited) continue;
-    if (std::ranges::all_of(limits.torque, [](double limit) { return limit == kUnlimited; })) return;
+    if (!limits.bounds_torque()) return;
     if (!unbounded_.first_time()) return;
     log::warn(fmt::format(
         "joint {} has no effort, so nothing of its own bounds its acceleration; give --max-tau or --max-acc",

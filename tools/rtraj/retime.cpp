@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "math/rotation.hpp"
 #include "move_fields.hpp"
 #include "program_verb.hpp"
 #include "verbs.hpp"
@@ -10,6 +11,21 @@ namespace {
 // With these, the duration is within about 1% of the least.
 constexpr int kRetimeCells = 1000;
 constexpr double kRetimeBend = 0.04;
+
+// Points go as written, so a taught path that wraps at ±π would unwind the long way round.
+void warn_if_wrapped(const Record& record, std::span<const double> before, std::span<const double> q) {
+  constexpr double kLongestStep = 0.6;
+  static const log::Once once;
+  const JointList& joints = record.schema().joints();
+  for (std::size_t j = 0; j < joints.travels.size(); ++j) {
+    const double step = std::abs(q[j] - before[j]);
+    const bool looks_wrapped = joints.travels[j].continuous && step > kTurn - kLongestStep && step < kTurn - 1e-3;
+    if (!looks_wrapped || !once.first_time()) continue;
+    log::warn(record.placed(fmt::format(
+        "joint {} goes from {:.4g} to {:.4g}, nearly a whole turn; if its angle wraps, unwrap the points first",
+        joints.names[j], before[j], q[j])));
+  }
+}
 
 struct RetimeOptions : ProgramOptions {
   NumberOption speed{
@@ -37,8 +53,7 @@ class Retime final : public ProgramVerb {
     if (!limits_.why_no_torques().empty()) {
       fatal("nothing bounds the acceleration, for {}; give --max-acc", limits_.why_no_torques());
     }
-    const std::vector<double> torque = limits_.rig(robot->size()).limits.torque;
-    if (std::ranges::all_of(torque, [](double limit) { return limit == kUnlimited; })) {
+    if (!limits_.rig(robot->size()).limits.bounds_torque()) {
       fatal("nothing bounds the acceleration, for {} has no efforts; give --max-acc or --max-tau", robot->name);
     }
   }
@@ -49,9 +64,10 @@ class Retime final : public ProgramVerb {
    public:
     explicit PointReader(const Retime& verb) : verb_(verb) {}
 
-    Waypoint read(Record& record, const Rig& /*rig*/, Program& /*program*/) override {
+    Waypoint read(Record& record, const Rig& /*rig*/, Program& program) override {
       verb_.ignored_.check(record);
       const std::span<const double> q = record.numbers(verb_.q_);
+      if (!program.waypoints.empty()) warn_if_wrapped(record, program.waypoints.back().q, q);
       Waypoint waypoint;
       waypoint.move = MoveKind::spline;
       waypoint.q.assign(q.begin(), q.end());
