@@ -282,7 +282,7 @@ VerbInfo robot_verb() {
                     "rplot robot -m ur5e-rg6 --q home --solid -o arm.png "
                     "--obstacles '[{\"box\":[0.8,0.5,0.1],\"pos\":[0,0.5,0.05]}]'"},
                    {"The camera walks beside the robot",
-                    "rgait -m rex --vel 0.15,0 --duration 0.8 | rik -m rex | rpd -m rex --sim --ground | "
+                    "rgait -m rex --vel 0.15,0 --duration 0.8 | rik -m rex | rpd -m rex --sim --ground --mean | "
                     "rplot robot -m rex --solid --follow -o walk.gif"},
                    {"A trot for Blender or a web page",
                     "rgait -m rex --vel 0.15,0 --duration 0.8 | rik -m rex | rplot robot -m rex -o walk.glb"}},
