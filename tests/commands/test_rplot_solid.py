@@ -119,6 +119,12 @@ class Solid(Case):
         for (frame, _), wanted in zip(frames, ([1, 0], [0, 1], [-1, 0])):
             self.assert_near(self.offset(frame), wanted, 0.06)
 
+    def test_a_gifs_frame_has_all_that_a_still_picture_has(self):
+        self.write("slab.json", [{"box": [3, 3, 0.1], "pos": [0, 0, -1.5]}])
+        given, options = [{"t": t, "q": [2]} for t in range(2)], "--scene slab.json --floor -1"
+        still, (frame, _) = self.draw(options, given), self.draw(options, given, "a.gif")[-1]
+        self.assertLess(max(math.dist(a, b) for a, b in zip(still.pixels, frame.pixels)), 20)
+
     def test_a_gif_is_the_same_at_any_thread_count_and_shows_progress(self):
         given = [{"t": k / 10, "q": [k / 5]} for k in range(9)]
         for threads in (1, 2, 5):

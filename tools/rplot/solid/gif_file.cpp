@@ -137,7 +137,7 @@ class Queue {
 
 std::size_t threads_for(const Shooting& shooting) {
   const double pixels = static_cast<double>(shooting.width) * shooting.height;
-  const double each = 12 * pixels + 130 * std::min(pixels, 1e6);  // Its image, and the samples of one band.
+  const double each = 20 * pixels + 90 * std::min(pixels, 1e6);  // Its images, and the samples of one band.
   return static_cast<std::size_t>(std::clamp<double>(kPainterMemory / each, 1, shooting.threads));
 }
 

@@ -14,6 +14,11 @@ class Light {
   /// Puts the lamp above the camera and to its right, and finds the shadows within a sphere.
   void shine(const std::vector<Item>& items, const Camera& camera, bool has_ground, const Vec3& middle, double radius);
 
+  /// The direction to the lamp.
+  const Vec3& lamp() const { return lamp_; }
+  /// How far the soft edge of a shadow may spread, in metres.
+  double blur() const { return 10 * cell_; }
+
   /// How a flat face lies in the lamp's view.
   struct Slope {
     Vec3 lift;  ///< Takes a point a little off the face.

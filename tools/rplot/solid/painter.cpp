@@ -44,26 +44,54 @@ Painter::Painter(const Studio& studio)
               /*margin=*/contour_width_),
       light_(std::clamp(std::max(studio.shooting.width, studio.shooting.height), 512, 2048)),
       depths_(static_cast<std::size_t>(studio.shooting.width) * studio.shooting.height),
-      brightness_(static_cast<std::size_t>(kSamples) * (raster_.width() + kQuad)) {}
+      brightness_(static_cast<std::size_t>(kSamples) * (raster_.width() + kQuad)) {
+  if (has_still_background(studio.stage, studio.shooting)) paint_background();
+}
 
-Image Painter::paint(const Shot& shot) {
+Painter::Scene Painter::light_scene(std::vector<Item> items, const Shot& shot) {
   const Framing& framing = studio_.framing;
-  std::vector<Item> items = items_of(studio_.stage, shot, studio_.surfaces);
   const Camera camera = framing.camera(shot);
   light_.shine(items, camera, studio_.shooting.view.solid, framing.middle(shot), framing.radius());
-  const Scene scene{std::move(items), camera, Backdrop(studio_.shooting, framing, shot, light_)};
-  Image image(scene.camera.width, scene.camera.height);
-  for (int top = 0; top < image.height; top += band_height_) paint_band(scene, top, image);
+  return {std::move(items), camera, Backdrop(studio_.shooting, framing, shot, light_)};
+}
+
+void Painter::paint_background() {
+  const Shot& shot = studio_.stage.shots[0];
+  std::vector<Item> items = items_of(studio_.stage, shot, studio_.surfaces);
+  std::erase_if(items, [](const Item& item) { return item.is_subject; });
+  Image& image = background_.emplace(studio_.shooting.width, studio_.shooting.height);
+  paint_window(light_scene(std::move(items), shot), {0, 0, image.width, image.height}, image);
+  background_depths_ = depths_;
+}
+
+Image Painter::paint(const Shot& shot) {
+  const Scene scene = light_scene(items_of(studio_.stage, shot, studio_.surfaces), shot);
+  Image image = background_ ? *background_ : Image(scene.camera.width, scene.camera.height);
+  Window window{0, 0, image.width, image.height};
+  if (background_) {
+    depths_ = background_depths_;
+    window =
+        window_round_subject(scene.items, scene.camera, light_, studio_.framing.ground(), contour_width_ / kSamples);
+  }
+  paint_window(scene, window, image);
   add_overlay(scene, shot, image);
   return image;
 }
 
-void Painter::paint_band(const Scene& scene, int top, Image& image) {
-  const Pose to_samples{kSamples * Mat3::identity(), {0, static_cast<double>(contour_width_ - kSamples * top), 0}};
-  raster_.draw(scene.items, to_samples * scene.camera.projection());
+void Painter::paint_window(const Scene& scene, const Window& window, Image& image) {
+  for (int top = window.top; top < window.bottom; top += band_height_)
+    paint_band(scene, {window.left, top, window.right, std::min(top + band_height_, window.bottom)}, image);
+}
+
+void Painter::paint_band(const Scene& scene, const Window& band, Image& image) {
+  const int rim = contour_width_;
+  const Pose to_samples{kSamples * Mat3::identity(), {0, static_cast<double>(rim - kSamples * band.top), 0}};
+  raster_.draw(scene.items, to_samples * scene.camera.projection(),
+               {std::max(kSamples * band.left - rim, 0), std::min(kSamples * band.right + rim, raster_.width())},
+               kSamples * (band.bottom - band.top) + 2 * rim);
   facets_.assign(kKeptFacets, {});
-  for (int y = top; y < std::min(top + band_height_, image.height); ++y) {
-    const int top_row = kSamples * (y - top) + contour_width_;
+  for (int y = band.top; y < band.bottom; ++y) {
+    const int top_row = kSamples * (y - band.top) + rim;
     int first = image.width, end = 0;  // The pixels that may hold a shape.
     for (int row = top_row; row < top_row + kSamples; ++row) {
       first = std::min(first, raster_.covered(row).first / kSamples);
@@ -71,7 +99,7 @@ void Painter::paint_band(const Scene& scene, int top, Image& image) {
     }
     find_contours(top_row, {kSamples * first, kSamples * end});
     const float* middles = raster_.depths(top_row + kSamples / 2) + kSamples / 2;
-    for (int x = 0; x < image.width; ++x) {
+    for (int x = band.left; x < band.right; ++x) {
       if (x >= first && x < end) {
         image.set(x, y, pixel_colour(scene, x, y, top_row));
         depths_[image.index(x, y)] = middles[std::ptrdiff_t{kSamples} * x] / kSamples;

@@ -3,6 +3,7 @@
 
 #include "backdrop.hpp"
 #include "lettering.hpp"
+#include "window.hpp"
 
 namespace rkit {
 
@@ -35,7 +36,10 @@ class Painter {
     Light::Slope slope{};
   };
 
-  void paint_band(const Scene& scene, int top, Image& image);
+  Scene light_scene(std::vector<Item> items, const Shot& shot);
+  void paint_background();
+  void paint_window(const Scene& scene, const Window& window, Image& image);
+  void paint_band(const Scene& scene, const Window& band, Image& image);
   void find_contours(int top_row, Raster::Columns columns);
   Rgb pixel_colour(const Scene& scene, int x, int y, int top_row);
   Rgb surface_colour(const Scene& scene, int number, const Vec3& pixel);
@@ -47,9 +51,11 @@ class Painter {
   int band_height_;    // A large picture is painted this many rows of pixels at a time.
   Raster raster_;
   Light light_;
-  std::vector<float> depths_;      // Of each pixel.
-  std::vector<float> brightness_;  // Of each sample in one row of pixels: less on a contour.
-  std::vector<Facet> facets_;      // Those that were used last, by the low bits of their numbers.
+  std::vector<float> depths_;             // Of each pixel.
+  std::vector<float> brightness_;         // Of each sample in one row of pixels: less on a contour.
+  std::vector<Facet> facets_;             // Those that were used last, by the low bits of their numbers.
+  std::optional<Image> background_;       // All but the subject, if that is the same in every shot,
+  std::vector<float> background_depths_;  // and its depths.
 };
 
 }  // namespace rkit

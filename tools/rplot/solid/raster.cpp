@@ -45,23 +45,19 @@ void Raster::clear() {
   }
 }
 
-// The outline holds the corners of the surface's box, along its own axes.
 bool Raster::may_show(const Item& item, const Pose& X_RS) const {
-  Box own;
-  for (const Vec3& point : item.surface().outline) {
-    for (int k = 0; k < 3; ++k) own[k].take(point[k]);
+  Span across, down;
+  for (const Vec3& corner : item.surface().corners) {
+    const Vec3 projected = X_RS * corner;
+    across.take(projected.x);
+    down.take(projected.y);
   }
-  const Vec3 half{own[0].width() / 2, own[1].width() / 2, own[2].width() / 2};
-  const Vec3 middle = X_RS * (Vec3{own[0].low, own[1].low, own[2].low} + half);
-  const auto overlaps = [&](int axis, double size) {
-    double reach = 0;
-    for (int k = 0; k < 3; ++k) reach += std::abs(X_RS.R(axis, k)) * half[k];
-    return middle[axis] + reach > 0 && middle[axis] - reach < size;
-  };
-  return overlaps(0, width_) && overlaps(1, height_);
+  return across.high > columns_.first && across.low < columns_.end && down.high > 0 && down.low < rows_;
 }
 
-void Raster::draw(const std::vector<Item>& items, const Pose& projection) {
+void Raster::draw(const std::vector<Item>& items, const Pose& projection, Columns columns, int rows) {
+  columns_ = columns;
+  rows_ = rows;
   clear();
   for (int i = 0; i < std::ssize(items); ++i) {
     const Pose X_RS = projection * items[i].X_WS;
@@ -81,8 +77,8 @@ void Raster::draw(const std::vector<Item>& items, const Pose& projection) {
 
 // Returns whether the triangle covers any sample.
 inline bool Raster::fill(Vec3 a, Vec3 b, Vec3 c, int number) {
-  const int first_row = cell_after(std::min(std::min(a.y, b.y), c.y), height_);
-  const int end_row = cell_after(std::max(std::max(a.y, b.y), c.y), height_);
+  const int first_row = cell_after(std::min(std::min(a.y, b.y), c.y), rows_);
+  const int end_row = cell_after(std::max(std::max(a.y, b.y), c.y), rows_);
   if (first_row == end_row) return false;
   if (a.y > b.y) std::swap(a, b);
   if (b.y > c.y) std::swap(b, c);
@@ -95,7 +91,8 @@ inline bool Raster::fill(Vec3 a, Vec3 b, Vec3 c, int number) {
   for (int row = first_row; row < end_row; ++row) {
     const double y = row + 0.5;
     const double one = whole.crossing(y), other = (y <= b.y ? upper : lower).crossing(y);
-    const int first = cell_after(std::min(one, other), width_), end = cell_after(std::max(one, other), width_);
+    const int first = std::max(cell_after(std::min(one, other), columns_.end), columns_.first);
+    const int end = cell_after(std::max(one, other), columns_.end);
     if (first >= end) continue;
     const double depth = a.z + per_row * (y - a.y) + per_column * (first + 0.5 - a.x);
     fill_row(row, {first, end}, static_cast<float>(depth), static_cast<float>(per_column), number);

@@ -25,7 +25,9 @@ class Raster {
 
   /// Replaces what it holds. `projection` maps the world to columns, rows and depth; a sample is at the middle of its
   /// cell.
-  void draw(const std::vector<Item>& items, const Pose& projection);
+  void draw(const std::vector<Item>& items, const Pose& projection) { draw(items, projection, {0, width_}, height_); }
+  /// The same, but only in some columns of the first `rows`.
+  void draw(const std::vector<Item>& items, const Pose& projection, Columns columns, int rows);
 
   int width() const { return width_; }
   int height() const { return height_; }
@@ -45,6 +47,8 @@ class Raster {
   void fill_row(int row, Columns columns, float first_depth, float per_column, int number);
 
   int width_, height_, margin_;
+  Columns columns_;  // Those that are being drawn in,
+  int rows_ = 0;     // and how many rows.
   std::vector<float> depths_;
   std::vector<int> numbers_;
   std::vector<Face> faces_;

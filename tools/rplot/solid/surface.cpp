@@ -123,6 +123,18 @@ std::vector<Vec3> outline_of(const Mesh& mesh) {
   return outline;
 }
 
+std::array<Vec3, 8> corners_of(const Mesh& mesh) {
+  Box box;
+  for (const Vec3& vertex : mesh.vertices) {
+    for (int k = 0; k < 3; ++k) box[k].take(vertex[k]);
+  }
+  std::array<Vec3, 8> corners;
+  for (int i = 0; i < 8; ++i) {
+    for (int k = 0; k < 3; ++k) corners[i][k] = (i >> k & 1) != 0 ? box[k].high : box[k].low;
+  }
+  return corners;
+}
+
 }  // namespace
 
 Surfaces::Surfaces(const Stage& stage) {
@@ -144,7 +156,7 @@ void Surfaces::add(const Piece& piece) {
   if (surfaces_.contains(key)) return;
   std::shared_ptr<const Mesh> mesh = piece.solid.mesh;
   if (!mesh) mesh = std::make_shared<const Mesh>(unit_mesh(piece.solid.kind, std::get<double>(key)));
-  surfaces_[key] = {mesh, corner_normals(*mesh), outline_of(*mesh)};
+  surfaces_[key] = {mesh, corner_normals(*mesh), outline_of(*mesh), corners_of(*mesh)};
 }
 
 ScaledSurface Surfaces::of(const Piece& piece) const {

@@ -11,6 +11,7 @@ struct Surface {
   std::shared_ptr<const Mesh> mesh;
   std::vector<std::array<Vector3<float>, 3>> normals;  ///< At the corners of each triangle, and of length 1.
   std::vector<Vec3> outline;                           ///< The few vertices that reach furthest in each direction.
+  std::array<Vec3, 8> corners;                         ///< Of the least box along its own axes that holds it.
 };
 
 /// A piece's shape: a surface that it may share with others, stretched along its axes.
