@@ -14,7 +14,7 @@ WHEELS = """<robot name="wheels"><link name="base"/>
 <inertia ixx="0.1" iyy="0.1" izz="0.1" ixy="0" ixz="0" iyz="0"/></inertial></link>
 <link name="b"><inertial><origin xyz="0.1 0 0"/><mass value="0.5"/>
 <inertia ixx="0.1" iyy="0.1" izz="0.1" ixy="0" ixz="0" iyz="0"/></inertial></link>
-<link name="tool0"/>
+<link name="tool0"><collision><geometry><sphere radius="0.05"/></geometry></collision></link>
 <joint name="spin" type="continuous"><parent link="base"/><child link="a"/><axis xyz="0 1 0"/></joint>
 <joint name="bend" type="revolute"><parent link="a"/><child link="b"/><origin xyz="0.4 0 0"/><axis xyz="0 1 0"/>
 <limit lower="-2" upper="2" effort="500" velocity="9"/></joint>
@@ -47,6 +47,8 @@ ON_A_BASE = {
     "rsmooth stream -m ur5e --ticks 1 --tick 0.01 --box -9,-9,-9,9,9,9": {"delta_pos": [0.001, 0, 0]},
     "rsmooth ekf -m ur5e": ARM | {"tau": 0},
     "rtraj resample --rate 300": {},
+    "rcollide check -m ur5e --floor -0.3": ARM,
+    "rcollide distance -m ur5e --floor -0.9 --only distance": ARM,
     "rtraj line -m ur5e": {"pos": [0.3, 0.2, 0.3]},
     "rtraj check -m ur5e --all --only check,value": ARM,
 }
@@ -56,7 +58,7 @@ OF_A_FRAME = ("rik solve -m ur5e --independent", "rik all -m ur5e", "rsmooth str
 IN_FRAMES = ("rik solve -m ur5e --independent", "rtraj resample --rate 300", "rconv pose",
              "rconv delta --fields frames")
 # These draw, take the orientation only as an option, or read it as a verb above does.
-ELSEWHERE = {"rmodel calibrate", "rplot robot", "rtraj grid", "rtraj retime"}
+ELSEWHERE = {"rmodel calibrate", "rplan", "rplot robot", "rtraj grid", "rtraj retime"}
 
 
 def without(record, keys):
@@ -143,7 +145,8 @@ ON_A_LOG = ("rfk", "rjac matrix", "rjac analyze --only sigma", "rjac force --for
             "rmotor position --sim", "rmotor pwm --pwm 0.1", "rlqr gain --only K", "rlqr linearize", "rlqr control",
             "rlqr control --sim", "rlqr track", "rlqr track --sim", "rsmooth diff", "rsmooth lowpass --cutoff 5",
             "rsmooth lowpass --cutoff 5 --zero-phase", "rsmooth ekf", "rtraj resample --rate 250", "rconv delta",
-            "rconv delta --forward", "rtraj check --all --only check,value,limit")
+            "rconv delta --forward", "rtraj check --all --only check,value,limit",
+            "rcollide check --floor 0", "rcollide distance --floor -1")
 POSTURES = ("q", "q_des", "q0", "q_meas")
 
 
@@ -175,4 +178,4 @@ class Turns(Case):
         # Waypoints go as written, and so does what is drawn. Touches have a test of their own.
         self.assertEqual(verbs_that_read(self, "q") - tried,
                          {"rtraj joint", "rtraj path", "rtraj retime", "rplot robot", "rplot series",
-                          "rmodel calibrate"})
+                          "rmodel calibrate", "rplan"})
