@@ -129,7 +129,7 @@ void LoadedModel::load(const std::string& source, const ModelNeeds& needs,
                        const std::vector<std::string>& joint_order) {
   const ModelOptions& options = *options_;
   source_ = source;
-  description_ = load_description(source);
+  description_ = load_description(source, options.srdf.about().use == Use::listed && !needs.spares_shapes);
   if (needs.masses || options.srdf.about().use == Use::absent) {
     for (const std::string& warning : description_.mass_warnings) log::warn(warning);
   }

@@ -30,6 +30,7 @@ struct ModelNeeds {
   bool floats = false;          ///< The base floats, unless --fixed is given.
   bool floats_on_feet = false;  ///< It does so if the model has feet.
   bool held = false;            ///< The base is fixed, whatever the file says.
+  bool spares_shapes = false;   ///< This run will not use them, although its verb may.
 };
 inline constexpr ModelNeeds kOptionalModel{.required = false};
 inline constexpr ModelNeeds kModelWithMasses{.masses = true};

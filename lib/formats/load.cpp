@@ -9,6 +9,7 @@
 #include "base/log.hpp"
 #include "base/strings.hpp"
 #include "formats/json_model.hpp"
+#include "formats/json_shapes.hpp"
 #include "formats/mjcf.hpp"
 #include "formats/sdf.hpp"
 #include "formats/serial_arm.hpp"
@@ -24,9 +25,11 @@ bool exists(const std::string& path) { return ::access(path.c_str(), F_OK) == 0;
 
 class Loader {
  public:
+  explicit Loader(bool with_shapes) : with_shapes_(with_shapes) {}
+
   Description load(const std::string& name) {
     if (name.starts_with(kPlanar)) return planar_arm(std::string_view(name).substr(kPlanar.size()));
-    if (is_built_in(name)) return read(ModelFile(built_in_path(name)));
+    if (is_built_in(name)) return read_built_in(name);
     if (name.find_first_of("./") == std::string::npos && name != "-" && !exists(name)) {
       fatal("\"{}\" is neither a file nor a built-in model; {}", name, suggest(name, built_in_names()));
     }
@@ -42,6 +45,14 @@ class Loader {
   }
 
  private:
+  Description read_built_in(const std::string& name) {
+    Description description = read(ModelFile(built_in_path(name)));
+    if (!with_shapes_) return description;
+    const JsonFile shapes(ModelFile(built_in_path("shapes/" + name)));
+    read_json_shapes(shapes.file, shapes.root(), description);
+    return description;
+  }
+
   Description read_by_content(ModelFile file) {
     const std::string_view text = trim(file.text());
     if (text.empty()) fatal("{}: the model file is empty", file.path());
@@ -61,6 +72,7 @@ class Loader {
                excerpt(root));
   }
 
+  bool with_shapes_;
   int files_ = 0;
 };
 
@@ -90,8 +102,8 @@ std::vector<std::string> built_in_names() {
   return names;
 }
 
-Description load_description(const std::string& name) {
-  Description description = Loader().load(name);
+Description load_description(const std::string& name, bool with_shapes) {
+  Description description = Loader(with_shapes).load(name);
   if (!description.large_angles.empty()) {
     const Description::LargeAngle& first = description.large_angles.front();
     log::warn(fmt::format("{}: {}", first.where, first.message()));
@@ -99,6 +111,6 @@ Description load_description(const std::string& name) {
   return description;
 }
 
-Description read_description(ModelFile file) { return Loader().read(std::move(file)); }
+Description read_description(ModelFile file) { return Loader(/*with_shapes=*/true).read(std::move(file)); }
 
 }  // namespace rkit

@@ -27,6 +27,15 @@ TargetOptions::TargetOptions(Runner runner) : ModelOptions(runner, kUsesFrames |
   may_write({kAnswer, kIk});
 }
 
+bool TargetOptions::asks_for_free_answers() const {
+  return collide || scene.files.given() || srdf.given() || gives(field::obstacles);
+}
+
+// Any record that is read may bring obstacles, but a quick calculation reads none.
+ModelNeeds TargetOptions::model_needs() const {
+  return {.spares_shapes = files.empty() && gives(field::pos) && !asks_for_free_answers()};
+}
+
 TargetInput::TargetInput(const TargetOptions& options, const LoadedModel& robot, Schema& schema, bool position_first)
     : robot_(robot),
       pose_(schema, field::pose, {.stand_ins = {field::frames}}),
@@ -35,8 +44,7 @@ TargetInput::TargetInput(const TargetOptions& options, const LoadedModel& robot,
       relative_to_(schema.reads(field::relative_to)),
       seed_(schema.reads(field::q_seed)),
       cells_(schema, options, options.scene, *robot),
-      always_collides_(options.collide || options.scene.files.given() || options.srdf.given() ||
-                       options.gives(field::obstacles)),
+      always_collides_(options.asks_for_free_answers()),
       settings_{.method = options.method.as<IkSettings::Method>(),
                 .tolerance = *options.tol,
                 .floor = options.scene.floor.given() ? *options.scene.floor : IkSettings().floor,

@@ -24,6 +24,10 @@ ChoiceOption free_axis_option(OptionTable& table);
 struct TargetOptions : ModelOptions {
   explicit TargetOptions(Runner runner);
 
+  /// Whether the options alone call for answers that touch nothing.
+  bool asks_for_free_answers() const;
+  ModelNeeds model_needs() const override;
+
   RowsOption rows{*this, "the task directions that count, in world axes (default: all that the target gives)"};
   ChoiceOption free_axis = free_axis_option(*this);
   ChoiceOption method{*this,
