@@ -66,7 +66,7 @@ void Move::descend(int ancestor, int body, Lever& lever) const {
 }
 
 // The walk goes up to the body that carries both, and down again. A parent's number is less than its child's.
-Pace Move::pace(const RobotParts::Group& group, int seen_from) const {
+[[gnu::flatten]] Pace Move::pace(const RobotParts::Group& group, int seen_from) const {
   Lever lever{group.reach, group.off_axis};
   int body = group.body, ancestor = std::max(seen_from, 0);
   while (body != ancestor) {

@@ -25,7 +25,7 @@ struct PartPair {
 
   /// A's pose in B, given a function from a body to its pose in the world.
   template <class Place>
-  Pose X_BA(const Place& X_WB) const {
+  [[gnu::flatten]] Pose X_BA(const Place& X_WB) const {
     const Pose X_WA = X_WB(a->body) * a->X_BS;
     return inverse(b->body == kWorld ? b->X_BS : X_WB(b->body) * b->X_BS) * X_WA;
   }

@@ -26,6 +26,7 @@ class Sweeper::Search {
   void run() {
     space_.touches_.clear();
     space_.doubts_.clear();
+    set_lanes(space_.state_.base, move_.base(1));
     const int pieces = cut_into_pieces();
     for (int first = 0; first < pieces && !is_done(); first += kWidth<Lanes>) search_batch(first, pieces);
     for (const Stretch& doubt : space_.doubts_) {
@@ -59,7 +60,9 @@ class Sweeper::Search {
 
   void place(Kinematics<Lanes>& kinematics, const Lanes& times) {
     State<Lanes>& state = space_.state_;
-    for (int lane = 0; lane < kWidth<Lanes>; ++lane) set_lane(state.base, lane, move_.base(times.v[lane]));
+    if (move_.base_moves()) {
+      for (int lane = 0; lane < kWidth<Lanes>; ++lane) set_lane(state.base, lane, move_.base(times.v[lane]));
+    }
     run_fastest([&] {
       for (int j = 0; j < space_.model_.size(); ++j) state.q[j] = move_.position(j, times);
       kinematics.place(state);
