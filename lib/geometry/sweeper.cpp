@@ -69,6 +69,10 @@ class Sweeper::Search {
     });
   }
 
+  static Moment moment_in_lane(const PartPair& pair, WidePoses X_WB, const Lanes& times, int lane) {
+    return {times.v[lane], pair.X_BA([&](int body) { return get_lane(X_WB[body], lane); })};
+  }
+
   void search_batch(int first, int pieces) {
     const Lanes counts = Lanes(Lanes::Doubles{0, 1, 2, 3}) + first;
     const Lanes starts = counts / pieces, ends = (counts + 1) / pieces;
@@ -79,10 +83,11 @@ class Sweeper::Search {
       if (is_known(pair)) continue;
       const Pace pace = pair.b->body == kWorld ? space_.paces_[pair.group]
                                                : move_.pace(cell_.robot().groups[pair.group], pair.b->body);
+      Moment end{-1, {}};
       for (int lane = 0; lane < kWidth<Lanes>; ++lane) {
         if ((pair.lanes >> lane & 1) == 0) continue;
-        const Moment start{starts.v[lane], pair.X_BA([&](int body) { return get_lane(X_start[body], lane); })};
-        const Moment end{ends.v[lane], pair.X_BA([&](int body) { return get_lane(X_end[body], lane); })};
+        const Moment start = end.time == starts.v[lane] ? end : moment_in_lane(pair, X_start, starts, lane);
+        end = moment_in_lane(pair, X_end, ends, lane);
         if (!touches_at_end({pair, pace, is_hasty(pair), start, end})) continue;
         space_.touches_.push_back(pair);
         break;
