@@ -26,6 +26,7 @@ class Sweeper::Search {
   void run() {
     space_.touches_.clear();
     space_.doubts_.clear();
+    set_lanes(space_.state_.base, move_.base(1));
     const int pieces = cut_into_pieces();
     for (int first = 0; first < pieces && !is_done(); first += kWidth<Lanes>) search_batch(first, pieces);
     for (const Stretch& doubt : space_.doubts_) {
@@ -59,11 +60,17 @@ class Sweeper::Search {
 
   void place(Kinematics<Lanes>& kinematics, const Lanes& times) {
     State<Lanes>& state = space_.state_;
-    for (int lane = 0; lane < kWidth<Lanes>; ++lane) set_lane(state.base, lane, move_.base(times.v[lane]));
+    if (move_.base_moves()) {
+      for (int lane = 0; lane < kWidth<Lanes>; ++lane) set_lane(state.base, lane, move_.base(times.v[lane]));
+    }
     run_fastest([&] {
       for (int j = 0; j < space_.model_.size(); ++j) state.q[j] = move_.position(j, times);
       kinematics.place(state);
     });
+  }
+
+  static Moment moment_in_lane(const PartPair& pair, WidePoses X_WB, const Lanes& times, int lane) {
+    return {times.v[lane], pair.X_BA([&](int body) { return get_lane(X_WB[body], lane); })};
   }
 
   void search_batch(int first, int pieces) {
@@ -76,10 +83,11 @@ class Sweeper::Search {
       if (is_known(pair)) continue;
       const Pace pace = pair.b->body == kWorld ? space_.paces_[pair.group]
                                                : move_.pace(cell_.robot().groups[pair.group], pair.b->body);
+      Moment end{-1, {}};
       for (int lane = 0; lane < kWidth<Lanes>; ++lane) {
         if ((pair.lanes >> lane & 1) == 0) continue;
-        const Moment start{starts.v[lane], pair.X_BA([&](int body) { return get_lane(X_start[body], lane); })};
-        const Moment end{ends.v[lane], pair.X_BA([&](int body) { return get_lane(X_end[body], lane); })};
+        const Moment start = end.time == starts.v[lane] ? end : moment_in_lane(pair, X_start, starts, lane);
+        end = moment_in_lane(pair, X_end, ends, lane);
         if (!touches_at_end({pair, pace, is_hasty(pair), start, end})) continue;
         space_.touches_.push_back(pair);
         break;
