@@ -1,6 +1,8 @@
 #include "fields/cell_input.hpp"
 
 #include "base/limits.hpp"
+#include "base/log.hpp"
+#include "base/strings.hpp"
 
 namespace rkit {
 
@@ -8,9 +10,10 @@ const Cell& CellInput::fixed() const {
   if (const Cell* cell = loaded_.load(std::memory_order_acquire)) return *cell;
   const std::lock_guard lock(loading_);
   if (!fixed_) fixed_.emplace(model_, scene_.robot_solids(), scene_.fixed());
-  if (fixed_->robot().parts.empty()) {
+  if (std::ranges::all_of(fixed_->robot().groups, &RobotParts::Group::is_fixed)) {
     fatal(
-        "{} has no collision shapes, so nothing could ever touch it; give its links some, as <collision> does in URDF "
+        "{} has no collision shapes on links that move, so nothing could ever touch it; give its links some, as "
+        "<collision> does in URDF "
         "and \"shapes\" in a JSON model",
         model_.name);
   }
@@ -26,6 +29,21 @@ const Cell* RecordCell::read(Record& record) {
   if (record.failed()) return nullptr;
   text_ = text;
   return &cell_.emplace(input_.fixed().with(obstacles));
+}
+
+void warn_of_misspelt_keys(const Record& record) {
+  constexpr std::size_t kShortest = 9, kLongest = 15;  // With the quotes.
+  static const log::Once once;
+  const Received& received = record.received();
+  for (const Member& member : received.object.members) {
+    const std::string_view key = received.text.substr(member.begin, member.key_end - member.begin);
+    if (member.slot != kNoSlot || key.size() < kShortest || key.size() > kLongest) continue;
+    const std::string name = lower_case(JsonView(key).string());
+    const bool means_base = name == "base_position" || name == "base_pose";
+    if (!(means_base || edit_distance(name, field::obstacles.name) <= 2) || !once.first_time()) continue;
+    log::warn(record.placed(fmt::format("{} is only passed on; did you mean \"{}\"?", key,
+                                        means_base ? field::base_pos.name : field::obstacles.name)));
+  }
 }
 
 void check_extent(Record& record, const PostureView& posture) {

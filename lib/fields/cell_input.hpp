@@ -44,6 +44,9 @@ class RecordCell {
   std::optional<Cell> cell_;
 };
 
+/// Warns, once in a run, of a key that looks meant to place the obstacles or the robot, but is only passed on.
+void warn_of_misspelt_keys(const Record& record);
+
 /// Fails the record if the posture is so far out that rounding would swamp its shapes.
 void check_extent(Record& record, const PostureView& posture);
 

@@ -12,6 +12,20 @@
 namespace rkit {
 namespace {
 
+// Such an obstacle is far away, or has the robot inside its surface, and every posture would pass for free.
+void warn_of_millimetres(const Record& record, const Obstacle& obstacle) {
+  constexpr double kFar = 50, kLarge = 2;
+  static const log::Once once;
+  const Solid& solid = obstacle.solid;
+  const auto is_far = [](const Vec3& point) { return norm(point) > kFar; };
+  const bool is_huge = solid.mesh ? std::ranges::any_of(solid.mesh->vertices, is_far)
+                                  : is_far(solid.pose.p) && std::ranges::max(to_array(solid.half)) > kLarge;
+  if (!is_huge || !once.first_time()) return;
+  log::warn(record.placed(fmt::format(
+      R"(obstacle "{}" reaches over {:g} m away; if it is in millimetres, write "500mm", or give a mesh "scale":0.001)",
+      excerpt(obstacle.name), kFar)));
+}
+
 // Fails the record if the obstacle is bad, or is one too many. A mesh's path starts from the file `named_in`.
 void add_obstacle(Record& record, ObstacleEntry entry, const std::string& named_in, const MeshLibrary& meshes,
                   OnBadShape on_bad, std::vector<Obstacle>& obstacles) {
@@ -23,6 +37,7 @@ void add_obstacle(Record& record, ObstacleEntry entry, const std::string& named_
       entry.mesh->named_in = named_in;
       entry.obstacle.solid.mesh = meshes.get(*entry.mesh);
     }
+    warn_of_millimetres(record, entry.obstacle);
     obstacles.push_back(std::move(entry.obstacle));
   } catch (const Fatal& problem) {
     static const log::Once once;

@@ -66,7 +66,7 @@ class BroadPhase::Search {
       }
     }
     for (int g = group_count - 1; g >= 0; --g) {
-      if (robot_.groups[g].body == 0 && !cell_.model().floating) continue;
+      if (robot_.groups[g].is_fixed) continue;
       for (const std::shared_ptr<const ObstacleTree>& tree : cell_.obstacles()) search_tree(g, *tree);
     }
     for (const RobotParts::GroupPair& pair : robot_.pairs) {

@@ -47,14 +47,29 @@ PairRules::PairRules(const Model& model, std::span<const LinkSolid> solids, cons
     const int a = model.find_frame(pair.a), b = model.find_frame(pair.b);
     if (a >= 0 && b >= 0) disabled_.emplace(std::minmax(a, b), pair);
   }
+  Kinematics<double> kinematics(model);
+  kinematics.place(Pose{}, model.home().data());
+  at_home_ = kinematics.X_WB;
   if (!model.has_srdf) disable_those_that_always_touch(solids, forms);
 }
 
+// A locked joint counts as a joint: the links beyond it still reach as far as they did.
+bool PairRules::hangs_from(int a, int b) const {
+  return model_.segment_parents[model_.frames[a].segment] == model_.frames[b].segment;
+}
+
+bool PairRules::is_fixed_to_world(int link) const { return !model_.floating && model_.frames[link].segment == 0; }
+
+bool PairRules::may_strike_link_before(const BodyPart& carried, int carrier, const BodyPart& other, int link) const {
+  constexpr double kBuiltIn = 0.005;
+  if (!hangs_from(carrier, link) || carried.body == other.body) return false;
+  const Pose X_BA = PartPair{&carried, &other}.X_BA([&](int body) -> const Pose& { return at_home_[body]; });
+  return !find_touch(carried.form->root, X_BA, other.form->root, kBuiltIn);
+}
+
 std::string_view PairRules::why_not(int a, int b, bool carries) const {
-  const int body_a = model_.frames[a].body, body_b = model_.frames[b].body;
-  if (body_a == body_b) return "they move as one";
-  if (model_.bodies[body_a].parent == body_b || model_.bodies[body_b].parent == body_a)
-    return "only one joint separates them";
+  if (model_.frames[a].body == model_.frames[b].body) return "they move as one";
+  if (hangs_from(a, b) || hangs_from(b, a)) return "only one joint separates them";
   const auto disabled = disabled_.find(std::minmax(a, b));
   if (disabled == disabled_.end() || (carries && disabled->second.out_of_reach)) return {};
   return disabled->second.why;

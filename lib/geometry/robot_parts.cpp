@@ -3,7 +3,8 @@
 namespace rkit {
 
 RobotParts::RobotParts(std::vector<RobotPart> all_parts, const PairRules& rules) : parts(std::move(all_parts)) {
-  std::ranges::stable_sort(parts, {}, &BodyPart::body);
+  const auto group_key = [&](const RobotPart& part) { return rules.is_fixed_to_world(part.link) ? -1 : part.body; };
+  std::ranges::stable_sort(parts, {}, group_key);
   for (RobotPart& part : parts) {
     const auto in_body = [&](const Ball& ball) { return Ball{part.X_BS * ball.centre, ball.radius}; };
     part.ball = in_body(part.form->root.hull.ball);
@@ -13,8 +14,9 @@ RobotParts::RobotParts(std::vector<RobotPart> all_parts, const PairRules& rules)
     ball_count += static_cast<int>(part.balls.size());
   }
   for (int first = 0, end = 0; first < std::ssize(parts); first = end) {
-    while (end < std::ssize(parts) && parts[end].body == parts[first].body) ++end;
+    while (end < std::ssize(parts) && group_key(parts[end]) == group_key(parts[first])) ++end;
     groups.push_back(group_of(first, end));
+    groups.back().is_fixed = rules.is_fixed_to_world(parts[first].link);
   }
   // The ends of a limb are the likeliest to hit something, so they come first.
   for (int a = static_cast<int>(groups.size()) - 1; a > 0; --a) {
@@ -45,7 +47,10 @@ void RobotParts::pair_groups(int a, int b, const PairRules& rules) {
     for (int j = groups[b].first; j < groups[b].end; ++j) {
       const bool carries = parts[i].is_carried || parts[j].is_carried;
       const bool is_admitted = carries || parts[i].filter.admits(parts[j].filter);
-      if (is_admitted && rules.why_not(parts[i].link, parts[j].link, carries).empty()) pair.parts.emplace_back(i, j);
+      const bool may_strike =
+          parts[i].is_carried && rules.may_strike_link_before(parts[i], parts[i].link, parts[j], parts[j].link);
+      if (may_strike || (is_admitted && rules.why_not(parts[i].link, parts[j].link, carries).empty()))
+        pair.parts.emplace_back(i, j);
     }
   }
   if (!pair.parts.empty()) pairs.push_back(std::move(pair));

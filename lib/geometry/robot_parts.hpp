@@ -21,6 +21,7 @@ struct RobotParts {
     int body = 0;
     int first = 0, end = 0;  ///< Its parts.
     Ball ball{};             ///< Around them all, in the body.
+    bool is_fixed = false;   ///< To the world. The base's links beyond a locked joint are a group apart.
     double reach = 0;        ///< How far they are at most from the body's origin,
     double off_axis = 0;     ///< and from its joint's axis.
   };

@@ -9,8 +9,9 @@ namespace rkit {
 /// A run of targets, each of which is solved from the answer to the one before.
 class TargetPath {
  public:
-  TargetPath(const Model& model, double max_jump)
-      : model_(model), free_ik_(model), limit_{.most = max_jump, .cause = JumpLimit::Cause::targets} {}
+  /// `margin` is kept clear where a cell is given.
+  TargetPath(const Model& model, double max_jump, double margin = 0)
+      : model_(model), free_ik_(model, margin), limit_{.most = max_jump, .cause = JumpLimit::Cause::targets} {}
 
   void restart() {
     previous_.clear();

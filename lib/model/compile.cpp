@@ -99,6 +99,8 @@ class Compiler {
     const bool slides = spec.type == Description::Type::prismatic;
     const auto [coordinate, ratio, offset] = value_of(spec);
     const double at_zero = offset - spec.ref;
+    model_.segment_parents.push_back(place.segment);
+    place.segment = static_cast<int>(model_.segment_parents.size()) - 1;
     if (coordinate < 0) {
       place.X_BF = place.X_BF * (slides ? translation(at_zero * axis) : Pose{rotation_about(axis, at_zero)});
       return;
@@ -155,7 +157,8 @@ class Compiler {
                                .X_BF = place.X_BF,
                                .parent = place.parent,
                                .is_link = true,
-                               .joint = std::exchange(place.joint, {})});
+                               .joint = std::exchange(place.joint, {}),
+                               .segment = place.segment});
       model_.frame_index[link.name] = frame;
       place.parent = frame;
       for (Shape shape : link.shapes) {

@@ -55,6 +55,7 @@ struct Frame {
   int parent = -1;  ///< The frame that it hangs from.
   bool is_link = false;
   std::string joint{};  ///< The joints that move it against that frame, if any.
+  int segment = 0;      ///< Of a link: the body that it would be part of if no joint were locked.
 };
 
 struct Foot {
@@ -86,6 +87,7 @@ struct Model {
   bool has_srdf = false;
   std::vector<Foot> feet;
   std::vector<int> tips;
+  std::vector<int> segment_parents{-1};  ///< For each Frame::segment.
   std::map<std::string, std::vector<double>, std::less<>> poses;
   std::vector<std::string> idle_joints;  ///< Fixed, locked and mimic joints.
   std::vector<MimicRange> mimic_ranges;  ///< Those that the leader's range does not keep.

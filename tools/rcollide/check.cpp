@@ -206,12 +206,9 @@ VerbInfo check_verb() {
       .summary = "Whether the robot touches itself or an obstacle, at a posture or all along a motion",
       .details =
           "Answers are exact on the meshes. Without --sweep each record stands alone, and what lies between two is not "
-          "checked. "
-          "--sweep misses no touch, however thin the obstacle, and reports nothing that stays 0.01 mm clear. Its moves "
-          "go as written, "
-          "so a continuous joint may make several turns. `rcollide pairs` lists the links that are checked, and "
-          "rkit-bodies(7) "
-          "describes scenes.",
+          "checked. --sweep misses no touch, however thin the obstacle, and reports nothing that stays 0.01 mm clear. "
+          "Its moves go as written, so a continuous joint may make several turns. `rcollide pairs` lists the links "
+          "that are checked, and rkit-bodies(7) describes scenes.",
       .examples =
           {{"An arm that is folded into itself", "rcollide check -m ur5e --q 0,-1.57,3.05,0,0,0 --pairs"},
            {"Two free postures, with a post between them",

@@ -55,8 +55,7 @@ VerbInfo distance_verb() {
       .summary = "How near the robot is to itself or an obstacle, and where",
       .details =
           "The distance is right to a micrometre on the meshes, over the same pairs as in `check`. The depth of an "
-          "overlap is not "
-          "measured: there both points are one that the two shapes share.",
+          "overlap is not measured: there both points are one that the two shapes share.",
       .examples =
           {{"How near is a ball?",
             R"(rcollide distance -m ur5e --q home --obstacles '[{"name":"ball","sphere":0.05,"pos":[-0.13,0.49,0.43]}]' --only distance,nearest --precision 3)"}},

@@ -79,8 +79,7 @@ VerbInfo pairs_verb() {
           .summary = "Which links are checked against each other, one record per pair",
           .details =
               "All are, but those that move as one, those that only one moving joint separates, and those that the "
-              "model or its SRDF "
-              "disables. Without an SRDF, so are those that touch in each of 1,000 fixed postures.",
+              "model or its SRDF disables. Without an SRDF, so are those that touch in each of 1,000 fixed postures.",
           .examples = {{"What is left out, and why?", "rcollide pairs -m ur5e | grep false"}},
           .binder = binder<PairsOptions, Pairs>()};
 }

@@ -6,6 +6,7 @@ namespace rkit {
 
 PostureView PostureSource::read(Record& record) const {
   const PostureView posture{record.numbers(input.q), input.read_base(record)};
+  warn_of_misspelt_keys(record);
   check_extent(record, posture);
   return posture;
 }

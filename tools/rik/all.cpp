@@ -26,7 +26,8 @@ class All final : public MapVerb {
  private:
   class Work final : public Mapper {
    public:
-    explicit Work(const All& verb) : verb_(verb), reader_(verb.input_), free_ik_(verb.input_.model()) {}
+    explicit Work(const All& verb)
+        : verb_(verb), reader_(verb.input_), free_ik_(verb.input_.model(), verb.input_.margin()) {}
 
     void finish(Record& record, int /*lane*/) override {
       if (!reader_.read(record)) return;

@@ -47,7 +47,7 @@ class Solve final : public ScanVerb {
     explicit Path(const Solve& verb)
         : verb_(verb),
           reader_(verb.input_),
-          path_(verb.input_.model(), verb.max_jump_),
+          path_(verb.input_.model(), verb.max_jump_, verb.input_.margin()),
           speeds_(verb.input_.model(), verb.too_fast_) {}
 
     void begin(std::string_view /*label*/) override { path_.restart(); }
@@ -118,17 +118,14 @@ VerbInfo solve_verb() {
       .kind = Kind::causal,
       .summary = "The joint positions that put a frame at a target",
       .details =
-          "A closed form gives the answer of least travel from the seed; other arms are searched. A seed that "
-          "meets the target is kept, even at a singularity. A record with t "
-          "continues from the one before it, and a path that outruns a joint's top speed warns. Without t, or with "
-          "--independent, the verb is stateless. "
+          "A closed form gives the answer of least travel from the seed; other arms are searched. A seed that meets "
+          "the target is kept, even at a singularity. A record with t continues from the one before it, and a path "
+          "that outruns a joint's top speed warns. Without t, or with --independent, the verb is stateless. "
           "--free-axis suits a drill, a torch or an arm of five joints; ik.rot_err is then the angle between the two "
-          "axes. "
-          "With --position-first, ik.rot_err is the angle that is left, and ik.reached says whether the whole pose was "
-          "met. "
-          "It is the least that a search from many starts finds, or along a path the least that the arm can come to "
-          "from where it is. With --collide, a target that is reached only in collision fails with the code collision. "
-          "Only each answer is checked, not the move to it; `rcollide check --sweep` does that.",
+          "axes. With --position-first, ik.rot_err is the angle that is left, and ik.reached says whether the whole "
+          "pose was met. It is the least that a search from many starts finds, or along a path the least that the arm "
+          "can come to from where it is. With --collide, a target that is reached only in collision fails with the "
+          "code collision. Only each answer is checked, not the move to it; `rcollide check --sweep` does that.",
       .examples =
           {{"Can the tool get here, pointing down?", "rik -m ur5e --pos 0.4,0.2,0.3 --quat 1,0,0,0 --pretty"},
            {"How near can it get?", "rik -m ur5e --pos 1.5,0,0.2 --closest --only ik"},

@@ -28,7 +28,7 @@ TargetOptions::TargetOptions(Runner runner) : ModelOptions(runner, kUsesFrames |
 }
 
 bool TargetOptions::asks_for_free_answers() const {
-  return collide || scene.files.given() || srdf.given() || gives(field::obstacles);
+  return collide || margin.given() || scene.files.given() || srdf.given() || gives(field::obstacles);
 }
 
 // Any record that is read may bring obstacles, but a quick calculation reads none.
@@ -45,6 +45,7 @@ TargetInput::TargetInput(const TargetOptions& options, const LoadedModel& robot,
       seed_(schema.reads(field::q_seed)),
       cells_(schema, options, options.scene, *robot),
       always_collides_(options.asks_for_free_answers()),
+      margin_(*options.margin),
       settings_{.method = options.method.as<IkSettings::Method>(),
                 .tolerance = *options.tol,
                 .floor = options.scene.floor.given() ? *options.scene.floor : IkSettings().floor,

@@ -39,6 +39,7 @@ struct TargetOptions : ModelOptions {
   SceneOptions scene{*this, "reject answers whose z_min is below this; with --collide, it is an obstacle too"};
   FlagOption collide{*this,
                      {"collide", "give only answers that touch nothing; --scene, --srdf and obstacles imply it"}};
+  NumberOption margin{*this, {"margin", "keep this much clear, which implies --collide"}, "m", Range::not_negative, 0};
   FlagOption closest{*this, {"closest", "give the nearest pose, with ik.reached false, in place of an error"}};
 };
 
@@ -49,6 +50,7 @@ class TargetInput {
   TargetInput(const TargetOptions& options, const LoadedModel& robot, Schema& schema, bool position_first = false);
 
   const Model& model() const { return *robot_; }
+  double margin() const { return margin_; }
 
  private:
   friend class TargetReader;
@@ -59,6 +61,7 @@ class TargetInput {
   In relative_to_, seed_;
   CellInput cells_;
   bool always_collides_;
+  double margin_;
   IkSettings settings_;
   unsigned rows_;
   int free_axis_;

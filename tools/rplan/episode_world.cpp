@@ -40,6 +40,7 @@ void EpisodeWorld::read(Record& record) {
     return record.fail(Code::bad_value, "the episode has a bad obstacle on line {}, so nothing in it is planned",
                        *spoilt_at_);
   }
+  warn_of_misspelt_keys(record);
   const In in = fields_.cells.scene().in();
   JsonView given = record.own_json(in.slot);
   if (!given && !has_begun_ && !record.failed()) given = record.json(in);
@@ -61,6 +62,7 @@ void EpisodeWorld::add_obstacles(Record& record, JsonView json) {
   const std::set<std::string_view> known(obstacles_.begin(), obstacles_.end());
   std::erase_if(items, [&](const std::string& item) { return known.contains(item); });
   if (items.empty()) return;
+  has_changed_ = true;
 
   Record trial = record;
   trial.clear();
@@ -70,13 +72,34 @@ void EpisodeWorld::add_obstacles(Record& record, JsonView json) {
     spoilt_at_ = record.line();
     return record.fail(*why);
   }
+  const std::size_t replaced = forget_namesakes(items);
+  const bool is_pick_or_place =
+      replaced > 0 || std::ranges::any_of(added, [](const Obstacle& each) { return each.frame >= 0; });
   static const log::Once once;
-  if (has_begun_ && once.first_time()) {
+  if (has_begun_ && !is_pick_or_place && once.first_time()) {
     log::warn(
         record.placed("new obstacles count from this move on; for the whole episode, give them in its first record"));
   }
-  cell_ = cell_.with(added);
   obstacles_.insert(obstacles_.end(), items.begin(), items.end());
+  solids_.insert(solids_.end(), added.begin(), added.end());
+  cell_ = fields_.cells.fixed().with(solids_);
+}
+
+// A part that is picked up or put down is given again, under its name. Returns how many were.
+std::size_t EpisodeWorld::forget_namesakes(const std::vector<std::string>& items) {
+  const auto name_of = [](const std::string& item) { return JsonView(item)["name"].text(); };
+  std::set<std::string_view> names;
+  for (const std::string& item : items) {
+    if (!name_of(item).empty()) names.insert(name_of(item));
+  }
+  std::size_t count = 0;
+  for (std::size_t i = obstacles_.size(); i-- > 0;) {
+    if (!names.contains(name_of(obstacles_[i]))) continue;
+    obstacles_.erase(obstacles_.begin() + static_cast<long>(i));
+    solids_.erase(solids_.begin() + static_cast<long>(i));
+    ++count;
+  }
+  return count;
 }
 
 void EpisodeWorld::read_base(Record& record) {

@@ -9,16 +9,12 @@ int main(int argc, char** argv) {
       .summary = "The waypoints, with corners between them that take the robot round obstacles and itself",
       .details =
           "Each straight joint move of the plan is within the limits, and free by `rcollide check --sweep`. A move "
-          "that is free already stays "
-          "straight. Any free branch serves for a pose. The search is random but repeatable: the same move, scene and "
-          "--seed give the same "
-          "path on any machine. A waypoint in collision fails with the code collision, and one to which the search "
-          "finds no way with "
-          "no_solution; the plan goes on from the waypoint before. A gripper, and with --frame each joint that does "
-          "not carry it, moves only "
-          "where a waypoint asks. The path is short in joint space, so it passes obstacles closely: give a real arm a "
-          "--margin. "
-          "rkit-bodies(7) describes scenes.",
+          "that is free already stays straight. Any free branch serves for a pose. The search is random but "
+          "repeatable: the same move, scene and --seed give the same path on any machine. A waypoint in collision "
+          "fails with the code collision, and one to which the search finds no way with no_solution; the plan goes on "
+          "from the waypoint before. A gripper, and with --frame each joint that does not carry it, moves only where a "
+          "waypoint asks. The path is short in joint space, so it passes obstacles closely: give a real arm a "
+          "--margin. rkit-bodies(7) describes scenes.",
       .examples =
           {{"A way past a post",
             R"(rplan -m ur5e --q0 -1,-1,1,0,0,0 --q 1,-1,1,0,0,0 --obstacles '[{"name":"post","cylinder":[0.02,2],"pos":[-0.5,0,0]}]' --margin 5mm --only q)"},

@@ -85,10 +85,12 @@ class PlanVerb::Episode final : public Stepper {
   void step(Record& record, Emitter& out) override {
     world_->read(record);
     planner_.space.enter(world_->cell(), world_->base());
+    const bool had_start = !here_.empty();
     if (!record.failed() && !std::exchange(has_begun_, true) && record.has(verb_.q0_)) start_at_q0(record, out);
     if (bad_start_) record.fail(*bad_start_);
     const Path path = record.failed() ? Path() : plan_to(record);
     if (record.failed()) return pass_on(record, out);
+    if (world_->take_change() && had_start) restate_start(out);
     if (path.size() > 1) release_held(&path[1], out);
     for (std::size_t i = 1; i + 1 < path.size(); ++i) write_corner(path, i, record, out);
     write_waypoint(path, record, out);
@@ -118,6 +120,17 @@ class PlanVerb::Episode final : public Stepper {
     if (bad_start_) return;
     Record& start = out.fresh();
     set_posture(start, here_);
+    out.write(start);
+  }
+
+  // rtraj path applies a waypoint's fields once it is reached. So the move's start is written again with the new
+  // obstacles, and the robot stops there.
+  void restate_start(Emitter& out) {
+    if (held_) held_->record.set(verb_.blend_out_, 0.0);
+    release_held(nullptr, out);
+    Record& start = out.fresh();
+    set_posture(start, here_);
+    start.set(verb_.blend_out_, 0.0);
     out.write(start);
   }
 
@@ -229,7 +242,7 @@ class PlanVerb::Episode final : public Stepper {
   const PlanVerb& verb_;
   const Model& model_;
   WayPlanner planner_;
-  IkSettings ik_settings_;
+  IkSettings ik_settings_{.branch = {}, .names_options = false};
   std::optional<IkSolver> solver_;
   FreeIk free_ik_;
   IkAnswers answers_;
