@@ -107,6 +107,15 @@ inline constexpr Field payload{.name = "payload",
                                .meaning = R"(carried at the frame: KG, [KG,x,y,z] or {"mass","com","inertia"})",
                                .second_unit_from = 1};
 
+// How a waypoint of a program is reached.
+inline constexpr Field move = Field::text("move", "line (the default for a pose), joint (for q), arc or spline");
+inline constexpr Field via = Field::vector("via", 3, "m", "a point on the arc").with(kLastOptional);
+inline constexpr Field speed = Field::number("speed", "m/s", "the frame's top speed on this move and those after it");
+inline constexpr Field blend =
+    Field::number("blend", kJointPosition, "round the corner within this distance: in joint space between joint moves")
+        .with(kNotNegative);
+inline constexpr Field dwell = Field::number("dwell", "s", "how long to rest at the waypoint").with(kNotNegative);
+
 // The base, and the cube of a simulation.
 inline constexpr Field base_pos =
     Field::vector("base_pos", 3, "m", "where the root link is in the world").with(kLastOptional);

@@ -10,6 +10,11 @@ PoseParts blend(PoseParts a, const PoseParts& b, double u) {
   return a;
 }
 
+bool is_same_pose(const Pose& a, const Pose& b) {
+  constexpr double kRounding = 1e-9;
+  return norm(a.p - b.p) + norm(a.R.x - b.R.x) + norm(a.R.y - b.R.y) < kRounding;
+}
+
 Field PoseFields::spelled(Spelling spelling) const {
   Field field = field_of(spelling).with(pos.traits & kStart);
   if (!prefix.empty() || !suffix.empty())

@@ -22,6 +22,9 @@ struct PoseParts {
 /// A fraction u of the way from `a` to `b`: along a line, and about one axis. What `b` lacks is held.
 PoseParts blend(PoseParts a, const PoseParts& b, double u);
 
+/// But for rounding.
+bool is_same_pose(const Pose& a, const Pose& b);
+
 /// A family of fields: a position, and quat, rpy and so on between a prefix and a suffix ("base_" and "0").
 struct PoseFields {
   Field pos = field::pos;

@@ -15,11 +15,6 @@ std::string compact(std::string_view json) {
   return std::string(text.view());
 }
 
-bool is_same_pose(const Pose& a, const Pose& b) {
-  const Mat3 turn = a.R - b.R;
-  return norm(a.p - b.p) + norm(turn.x) + norm(turn.y) < 1e-9;
-}
-
 }  // namespace
 
 WorldFields::WorldFields(Schema& schema, const ModelOptions& model_options, const SceneOptions& scene,

@@ -10,11 +10,10 @@
 namespace rkit {
 namespace {
 
-constexpr Field kMove = Field::text("move", "always joint, so that rtraj path keeps to the moves that were checked");
-constexpr Field kBlend = Field::number(
-    "blend", kJointPosition, "how far from a corner rtraj path rounds it; a waypoint's own is cut to what is free");
-constexpr Field kSpeed =
-    Field::number("speed", "m/s", "a waypoint's top speed, which the corners on the way to it get too");
+constexpr Field kMove = field::move.described("always joint, so that rtraj path keeps to the moves that were checked");
+constexpr Field kBlend =
+    field::blend.described("how far from a corner rtraj path rounds it; a waypoint's own is cut to what is free");
+constexpr Field kSpeed = field::speed.described("a waypoint's top speed, which the corners on the way to it get too");
 
 // Given a frame, only the joints that carry it go round obstacles. A gripper never does, as it might drop its load.
 std::vector<int> spectators_of(const LoadedModel& robot) {

@@ -8,7 +8,8 @@ namespace {
 
 std::string advice_on_stray(const Schema& schema, const std::string& name, JsonView value) {
   const bool is_word_of_its_own = name == "mode" || name == "seed";
-  for (const Field& known : {kMove, kSpeed, kBlend, kDwell, field::payload, field::wrench, field::relative_to}) {
+  for (const Field& known :
+       {field::move, field::speed, field::blend, field::dwell, field::payload, field::wrench, field::relative_to}) {
     const bool is_slip = schema.find_input(known.name) != nullptr && edit_distance(lower_case(name), known.name) <= 1;
     if (is_slip && !is_word_of_its_own) return fmt::format("did you mean \"{}\"?", known.name);
   }
@@ -34,7 +35,8 @@ void warn_of_stray_fields(const Record& waypoint) {
 }
 
 IgnoredMoveFields::IgnoredMoveFields(Schema& schema, std::string_view own_move, const std::vector<Field>& others)
-    : own_move_(own_move), slots_{schema.slot_of(kMove), schema.slot_of(kSpeed), schema.slot_of(kBlend)} {
+    : own_move_(own_move),
+      slots_{schema.slot_of(field::move), schema.slot_of(field::speed), schema.slot_of(field::blend)} {
   for (const Field& other : others) slots_.push_back(schema.slot_of(other));
 }
 

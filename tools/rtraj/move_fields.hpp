@@ -1,4 +1,4 @@
-// The fields with which a waypoint says how it is reached.
+// Warnings for waypoints that ask for what they will not get.
 #pragma once
 
 #include <string_view>
@@ -9,14 +9,6 @@
 #include "record/record.hpp"
 
 namespace rkit {
-
-inline constexpr Field kMove = Field::text("move", "line (the default for a pose), joint (for q), arc or spline");
-inline constexpr Field kVia = Field::vector("via", 3, "m", "a point on the arc").with(kLastOptional);
-inline constexpr Field kSpeed = Field::number("speed", "m/s", "the frame's top speed on this move and those after it");
-inline constexpr Field kBlend =
-    Field::number("blend", kJointPosition, "round the corner within this distance: in joint space between joint moves")
-        .with(kNotNegative);
-inline constexpr Field kDwell = Field::number("dwell", "s", "how long to rest at the waypoint").with(kNotNegative);
 
 /// Warns, once in a run, of a field that is only passed on but looks meant to steer the motion: a slip for one of
 /// those that do, or the name of an option.

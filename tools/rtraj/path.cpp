@@ -31,8 +31,8 @@ struct PathOptions : ProgramOptions {
   PathOptions() : ProgramOptions(Use::listed) {
     may_read(PoseFields{field::pos.described("a waypoint"), "its orientation (default: that of the one before)"}.all(),
              Need::main);
-    may_read({field::q.described("a waypoint as joint positions, which counts if there is a pose too"), kMove, kVia,
-              kSpeed, kBlend, kDwell, field::relative_to,
+    may_read({field::q.described("a waypoint as joint positions, which counts if there is a pose too"), field::move,
+              field::via, field::speed, field::blend, field::dwell, field::relative_to,
               field::q_seed.described("picks the posture for a first waypoint that is a pose (default: home)")});
     may_read_loads();
     may_write(PoseFields{field::pos, "its orientation, if a model or a waypoint gives one"}.usual());
@@ -42,7 +42,7 @@ struct PathOptions : ProgramOptions {
 
 // Without a model, the samples stay in the frame that the waypoints are relative to.
 std::vector<Field> fields_used_up(bool has_model) {
-  std::vector<Field> fields{kMove, kVia, kSpeed, kBlend, kDwell, field::q_seed};
+  std::vector<Field> fields{field::move, field::via, field::speed, field::blend, field::dwell, field::q_seed};
   if (has_model) fields.push_back(field::relative_to);
   return fields;
 }
@@ -55,11 +55,11 @@ class Path final : public ProgramVerb {
         options_(options),
         pose_(schema, field::pose, {.stand_ins = {field::q}}),
         q_(schema.reads(field::q)),
-        move_(schema.reads(kMove)),
-        via_(schema.reads(kVia)),
-        speed_(schema.reads(kSpeed)),
-        blend_(schema.reads(kBlend)),
-        dwell_(schema.reads(kDwell)),
+        move_(schema.reads(field::move)),
+        via_(schema.reads(field::via)),
+        speed_(schema.reads(field::speed)),
+        blend_(schema.reads(field::blend)),
+        dwell_(schema.reads(field::dwell)),
         relative_to_(schema.reads(field::relative_to)) {
     if (robot) {
       seed_ = schema.reads(field::q_seed);

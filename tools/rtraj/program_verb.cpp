@@ -20,11 +20,6 @@ std::vector<Field> outdated_fields() {
   return fields;
 }
 
-bool is_same_pose(const Pose& a, const Pose& b) {
-  constexpr double kRounding = 1e-9;
-  return norm(a.p - b.p) + norm(a.R.x - b.R.x) + norm(a.R.y - b.R.y) < kRounding;
-}
-
 }  // namespace
 
 // One bad waypoint costs the episode its whole motion: to leave it out would send the arm a way that no one asked for.

@@ -43,9 +43,10 @@ class Retime final : public ProgramVerb {
   Retime(const RetimeOptions& options, const LoadedModel& robot, Schema& schema)
       : ProgramVerb(options, robot, schema,
                     {.rate = *options.rate, .most_bend = kRetimeBend, .spline_cells = kRetimeCells},
-                    {kMove, kVia, kSpeed, kBlend, kDwell, field::relative_to}, /*writes_pose=*/false),
+                    {field::move, field::via, field::speed, field::blend, field::dwell, field::relative_to},
+                    /*writes_pose=*/false),
         q_(schema.reads(field::q)),
-        ignored_(schema, "spline", {kDwell}),
+        ignored_(schema, "spline", {field::dwell}),
         speed_(*options.speed) {
     if (!robot) options.speed.refuse(kNeedsModel);
     if (options.speed.given()) robot.require_one_frame("--speed");

@@ -57,16 +57,16 @@ class WaypointVerb::Sampler final : public Stepper {
 
 SamplingOptions::SamplingOptions(OptionTable& table)
     : rate(table, {"rate", "samples per second"}, "Hz", Range::positive, 100) {
-  table.may_read(kDwell);
+  table.may_read(field::dwell);
   table.may_write(field::t.described("time, from 0 in each episode"));
 }
 
 WaypointVerb::WaypointVerb(const SamplingOptions& options, Schema& schema, std::string_view move)
     : ScanVerb(schema),
       ignored_(schema, move),
-      dwell_(schema.reads(kDwell)),
+      dwell_(schema.reads(field::dwell)),
       t_(schema.writes(field::t)),
-      used_up_(schema.slots_of({kDwell})),
+      used_up_(schema.slots_of({field::dwell})),
       rate_(*options.rate) {}
 
 std::unique_ptr<Stepper> WaypointVerb::make_stepper() const { return std::make_unique<Sampler>(*this); }
