@@ -59,7 +59,7 @@ for_aarch64() {
   [[ -e $libraries/libtinygltf.so ]] || unpack_arm64 "$root" catch2 libdragonbox-dev libfmt-dev libfmt9 libpugixml-dev \
     libpugixml1v5 libspdlog-dev libspdlog1.10 libassimp-dev libassimp5 libdraco7 libminizip1 libqhull-dev libqhull-r8.0 \
     zlib1g zlib1g-dev libpng-dev libpng16-16 libgif-dev libgif7 libfreetype-dev libfreetype6 libbrotli1 \
-    libtinygltf-dev libtinygltf1d
+    libtinygltf-dev libtinygltf2d
   # The cross compiler's C library has no modules for iconv. Only the emulated programs may see these.
   [[ -d $root-libc ]] || unpack_arm64 "$root-libc" libc6
   export QEMU_SET_ENV=GCONV_PATH=$root-libc/usr/lib/aarch64-linux-gnu/gconv,LD_LIBRARY_PATH=$libraries:$root/lib/aarch64-linux-gnu
