@@ -1,4 +1,3 @@
-find_package(assimp REQUIRED)
 find_package(CLI11 2.1 REQUIRED)
 find_package(dragonbox REQUIRED)
 find_package(Eigen3 3.4 REQUIRED NO_MODULE)
@@ -25,11 +24,15 @@ add_library(rkit_lqr STATIC ${sources})
 target_link_libraries(rkit_lqr PUBLIC rkit)
 rkit_compile_together(rkit_lqr)
 
+# Debian's CMake files for assimp hold absolute paths, which a cross build cannot use.
+find_path(ASSIMP_INCLUDE_DIR assimp/scene.h REQUIRED)
+find_library(ASSIMP_LIBRARY assimp REQUIRED)
+
 # librkit loads this module from its own folder, when a mesh is first needed.
 add_library(rkit_meshes MODULE modules/meshes.cpp)
 target_include_directories(rkit_meshes PRIVATE .)
-target_include_directories(rkit_meshes SYSTEM PRIVATE ${QHULL_INCLUDE_DIR})
-target_link_libraries(rkit_meshes PRIVATE assimp::assimp ${QHULL_LIBRARY})
+target_include_directories(rkit_meshes SYSTEM PRIVATE ${ASSIMP_INCLUDE_DIR} ${QHULL_INCLUDE_DIR})
+target_link_libraries(rkit_meshes PRIVATE ${ASSIMP_LIBRARY} ${QHULL_LIBRARY})
 add_dependencies(rkit rkit_meshes)
 
 # Each other folder is compiled on its own, and all are linked into the one library.

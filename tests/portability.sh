@@ -65,7 +65,8 @@ for_aarch64() {
   export QEMU_SET_ENV=GCONV_PATH=$root-libc/usr/lib/aarch64-linux-gnu/gconv,LD_LIBRARY_PATH=$libraries:$root/lib/aarch64-linux-gnu
   export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
   build aarch64 -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64 -DCMAKE_CXX_COMPILER=aarch64-linux-gnu-g++ \
-    -DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64 -DCMAKE_PREFIX_PATH="$root/usr"
+    -DCMAKE_CROSSCOMPILING_EMULATOR=qemu-aarch64 -DCMAKE_PREFIX_PATH="$root/usr" \
+    -DZLIB_LIBRARY="$root/lib/aarch64-linux-gnu/libz.so.1"
   run_tests aarch64 unit
 
   # The golden cases are shell commands, so each tool gets a script of its name that starts qemu.
