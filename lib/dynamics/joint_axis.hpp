@@ -18,14 +18,17 @@ inline Motion<S> plus_joint(const Body& body, const Motion<S>& V, const S& rate)
   return {V.linear, {V.angular.x, V.angular.y, V.angular.z + rate}};
 }
 
+/// a + v × (0, 0, rate).
+template <class S>
+inline Vector3<S> plus_cross_z(const Vector3<S>& a, const Vector3<S>& v, const S& rate) {
+  return {a.x + v.y * rate, a.y - v.x * rate, a.z};
+}
+
 /// A + V × (axis·rate).
 template <class S>
 inline Motion<S> plus_cross_joint(const Body& body, const Motion<S>& A, const Motion<S>& V, const S& rate) {
-  const auto add = [&](const Vector3<S>& a, const Vector3<S>& v) {
-    return Vector3<S>{a.x + v.y * rate, a.y - v.x * rate, a.z};
-  };
-  if (body.slides) return {add(A.linear, V.angular), A.angular};
-  return {add(A.linear, V.linear), add(A.angular, V.angular)};
+  if (body.slides) return {plus_cross_z(A.linear, V.angular, rate), A.angular};
+  return {plus_cross_z(A.linear, V.linear, rate), plus_cross_z(A.angular, V.angular, rate)};
 }
 
 /// The base's part of a velocity or acceleration.

@@ -38,11 +38,16 @@ class MassMatrix {
     const int n = model_.dofs();
     const bool shared = model_.has_mimics;  // Then several bodies add to one entry.
     if (shared) std::fill_n(M, n * n, S(0.0));
-    place_bodies<S>(model_, bodies_, q, X_0B.data());
+    for (const int b : bodies_) {
+      const Body& body = model_.bodies[b];
+      X_0B[b] = body.parent == 0 ? pose_in_parent(body, q) : move_joint(body, X_0B[body.parent] * body.X_PJ, q);
+    }
     I[0] = own[0] = inertia[0];
     for (const int b : bodies_) {
       axis[b] = joint_twist<S>(model_.bodies[b], X_0B[b], {});
-      I[b] = own[b] = to_parent(X_0B[b], inertia[b]);
+      const Inertia<S> in_base = to_parent(X_0B[b], inertia[b]);
+      own[b] = in_base;
+      I[b] = in_base;
     }
     for (auto b = static_cast<int>(bodies_.size()); b > 0; --b) {
       const Body& body = model_.bodies[b];

@@ -22,10 +22,12 @@ class Masses {
 
   /// Carries a payload, given in the body's own frame, in place of the model's.
   void carry(int body, const Inertia<double>& payload, int lane = 0) {
-    reset(lane);
+    if (carrier_[lane] != body) {
+      reset(lane);
+      set_lane(inertia_[model_.payload_body], lane, model_.unladen);
+    }
     Inertia<double> laden = body == model_.payload_body ? model_.unladen : model_.bodies[body].inertia;
     laden += payload;
-    set_lane(inertia_[model_.payload_body], lane, model_.unladen);
     set_lane(inertia_[body], lane, laden);
     carrier_[lane] = body;
   }
