@@ -162,3 +162,13 @@ class Starts(SimCase):
         self.assertEqual((self.records("rtraj check -m arm.urdf --q 0.54"), self.stderr), ([], ""))
         self.write("kept.json", {"model": "arm.urdf", "lower": {"a": -0.05}, "upper": {"a": 0.55}})
         self.near(self.silent("rdyn sim -m kept.json --tau 5 --step 2")[0]["q"], [0.55])
+
+    def test_an_answer_of_ik_that_takes_a_mimic_out_of_its_range_is_named(self):
+        follower = '<limit lower="-1" upper="0.2"/><mimic joint="a" multiplier="-2" offset="0.1"/>'
+        self.write("arm.urdf", two_links(follower, '<limit lower="-2" upper="2"/>'))
+        # The tip's yaw is a + b = 0.1 - a, so a is 0.6 and b is -1.1.
+        for command in ("rik --pos 0,0,0 --yaw -0.5 --q-seed 0.5", "rik step --q0 0.5 --delta-yaw -0.1"):
+            self.warned(f"{command} -m arm.urdf --rows rz", "joint b mimics a", "-0.05 to 0.55")
+        self.records("rik all -m arm.urdf --rows rz --pos 0,0,0 --yaw -0.5")
+        self.assertIn("joint b mimics a", self.stderr)
+        self.near(self.silent("rik -m arm.urdf --rows rz --pos 0,0,0 --yaw -0.4 --q-seed 0.4")[0]["q"], [0.5], 1e-5)

@@ -1,5 +1,6 @@
 #include "answers.hpp"
 #include "com_target.hpp"
+#include "fields/mimic_watch.hpp"
 #include "ik/target_path.hpp"
 #include "run/scan.hpp"
 #include "speed_watch.hpp"
@@ -85,6 +86,7 @@ class Solve final : public ScanVerb {
                           "ik.rot_err shows; a slower path lags less"));
       }
       verb_.output_.write(record, answer_, reader_.seed).close_object();
+      warn_if_mimic_strays(verb_.input_.model(), answer_.q, reader_.solver().joints());
       for (const KneePair& knees : reader_.knee_pairs()) check_knees(record, knees);
       if (has_own_seed && !has_com && reader_.cell == nullptr && !verb_.detour_.done()) check_detour(record);
     }
@@ -140,7 +142,8 @@ VerbInfo solve_verb() {
           "can come to from where it is. With --collide, a target that is reached only in collision fails with the "
           "code collision. Only each answer is checked, not the move to it; `rcollide check --sweep` does that. "
           "Given com, a robot that floats or has feet also moves its base, turned as base_quat says, until its centre "
-          "of mass is there. Only the joints that carry the frames move, and ik.pos_err counts the centre of mass too.",
+          "of mass is there. Only the joints that carry the frames move, and ik.pos_err counts the centre of mass too. "
+          "See rkit-ik(7).",
       .examples =
           {{"Can the tool get here, pointing down?", "rik -m ur5e --pos 0.4,0.2,0.3 --quat 1,0,0,0 --pretty"},
            {"How near can it get?", "rik -m ur5e --pos 1.5,0,0.2 --closest --only ik"},

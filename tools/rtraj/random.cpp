@@ -100,7 +100,9 @@ VerbInfo random_verb() {
   return {.name = "random",
           .kind = Kind::source,
           .summary = "States drawn uniformly from within the model's limits",
-          .details = "A joint without limits ranges over one turn, or 2 m if it slides. Any other missing limit is 1.",
+          .details =
+              "A joint without limits ranges over one turn, or 2 m if it slides. Any other missing limit is 1. "
+              "The range of a mimic joint does not narrow its leader's.",
           .examples =
               {{"Where can the tool be?", "rtraj random -m ur5e -n 5 | rfk -m ur5e --only pos --precision 3"},
                {"Torques at random states",
