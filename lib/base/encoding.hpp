@@ -14,6 +14,10 @@
 
 namespace rkit {
 
+/// The byte-order marks of UTF-16.
+inline constexpr std::string_view kLittleEndianMark = "\xFF\xFE";
+inline constexpr std::string_view kBigEndianMark = "\xFE\xFF";
+
 /// Converts between two encodings, named as iconv names them. Not for several threads at once.
 class Transcoder {
  public:

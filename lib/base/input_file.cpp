@@ -13,8 +13,6 @@ namespace rkit {
 namespace {
 
 constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
-constexpr std::string_view kLittleEndianMark = "\xFF\xFE";
-constexpr std::string_view kBigEndianMark = "\xFE\xFF";
 
 bool is_part_of_a_mark(std::string_view bytes) {
   const auto starts = [&](std::string_view mark) { return bytes.size() < mark.size() && mark.starts_with(bytes); };

@@ -1,5 +1,5 @@
-// The mean of linear equations is an equation too, with little of the noise that differences put into accelerations
-// (Gautier 1997). That noise would bias a fit however long the log, and so would the static friction of a pause.
+// The mean of linear equations is an equation too, with little of the noise that differences put into accelerations.
+// That noise would bias a fit however long the log, and so would the static friction of a pause.
 #pragma once
 
 #include <optional>

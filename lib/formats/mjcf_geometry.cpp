@@ -103,15 +103,18 @@ Vec3 Geom::half_sizes() const {
   return type == "capsule" || type == "cylinder" ? Vec3{size[0], size[0], size[1]} : to_vec3(size);
 }
 
+Geometry::Kind Geom::primitive_kind() const {
+  if (type == "ellipsoid") return Geometry::Kind::ellipsoid;
+  if (type == "box") return Geometry::Kind::box;
+  if (type == "sphere") return Geometry::Kind::sphere;
+  if (type == "capsule") return Geometry::Kind::capsule;
+  return Geometry::Kind::cylinder;
+}
+
 Geometry Geom::shape() const {
-  using Kind = Geometry::Kind;
   const Vec3 half = half_sizes();
   if (!is_primitive() || half.x <= 0 || half.y <= 0 || half.z < 0) return {};
-  if (type == "ellipsoid") return {Kind::ellipsoid, placement.pose(), half};
-  if (type == "box") return {Kind::box, placement.pose(), half};
-  if (type == "sphere") return {Kind::sphere, placement.pose(), half};
-  if (type == "capsule") return {Kind::capsule, placement.pose(), half};
-  return {Kind::cylinder, placement.pose(), half};
+  return {primitive_kind(), placement.pose(), half};
 }
 
 std::optional<Inertia<double>> Geom::inertia(const Element& element) const {
@@ -119,7 +122,7 @@ std::optional<Inertia<double>> Geom::inertia(const Element& element) const {
   if (type == "plane" || mass.value_or(density) == 0) return Inertia<double>{};
   if (!is_primitive()) return std::nullopt;
   const Vec3 half = half_sizes();
-  const Moments moments = moments_of(type, half, shell);
+  const Moments moments = moments_of(primitive_kind(), half, shell);
   const double measure = moments.measure;
   if (half.x <= 0 || half.y <= 0 || (half.z <= 0 && type != "sphere") || !(measure > 0)) {
     element.refuse("a geom of type {} needs each of its sizes to be above 0", type);

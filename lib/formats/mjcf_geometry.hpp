@@ -38,6 +38,7 @@ struct Geom {
 
  private:
   bool is_primitive() const { return mesh.empty() && type != "mesh" && type != "sdf" && type != "hfield"; }
+  Geometry::Kind primitive_kind() const;
   Vec3 half_sizes() const;
 };
 

@@ -8,11 +8,6 @@
 namespace rkit::sdf {
 namespace {
 
-struct Weighable {
-  Shape shape;
-  std::string_view type{};  ///< Empty if its mass is not known.
-};
-
 Shape read_mesh(const Element& mesh, const Pose& pose) {
   if (mesh["submesh"]) mesh["submesh"].refuse("a <submesh> is not supported; save it as a file of its own");
   MeshFile file{mesh.required("uri"), mesh.xml->file.path(), mesh["scale"].vec3({1, 1, 1})};
@@ -20,11 +15,11 @@ Shape read_mesh(const Element& mesh, const Pose& pose) {
 }
 
 // A shape that is unknown or malformed troubles only the verbs that need every shape.
-Weighable read_solid(const Element& collision, const PoseInLink& place) try {
+Shape read_solid(const Element& collision, const PoseInLink& place) try {
   const auto is_element = [](pugi::xml_node node) { return node.type() == pugi::node_element; };
   const Element shape{collision.xml, collision["geometry"].node.find_child(is_element)};
   const std::string_view tag = shape.tag();
-  if (tag == "mesh") return {read_mesh(shape, place(collision["pose"]))};
+  if (tag == "mesh") return read_mesh(shape, place(collision["pose"]));
   const double radius = shape["radius"].number(tag == "capsule" ? 0.5 : 1);
   Geometry solid{Geometry::Kind::unknown, place(collision["pose"]), {radius, radius, shape["length"].number(1) / 2}};
   auto& [kind, pose, half] = solid;
@@ -43,10 +38,10 @@ Weighable read_solid(const Element& collision, const PoseInLink& place) try {
     collision.refuse("the shape <{}> is not supported", excerpt(tag));
   }
   if (!(half.x > 0 && half.y > 0 && half.z >= 0)) collision.refuse("the sizes of a {} must be above 0", tag);
-  return {{solid}, tag};
+  return {solid};
 } catch (const Fatal& problem) {
   log::detail(fmt::format("{}; the shape is left out", problem.what()));
-  return {Shape::unknown(problem.what())};
+  return Shape::unknown(problem.what());
 }
 
 void weigh_shapes(const Element& element, const PoseInLink& place, Description::Link& link) {
@@ -55,14 +50,14 @@ void weigh_shapes(const Element& element, const PoseInLink& place, Description::
   Inertia<double> sum;
   for (const pugi::xml_node node : element.node.children("collision")) {
     const Element collision{element.xml, node};
-    const Weighable solid = read_solid(collision, place);
-    if (solid.type.empty()) {
+    const Shape solid = read_solid(collision, place);
+    if (solid.kind == Geometry::Kind::mesh || solid.kind == Geometry::Kind::unknown) {
       link.unknown_mass = "its automatic inertia needs a mesh, or a shape that cannot be read; give its <inertia>";
       return;
     }
     const double density = collision["density"].number(usual_density);
-    const Moments unit = moments_of(solid.type, solid.shape.half);
-    sum += to_parent(solid.shape.pose, Inertia<double>{density * unit.measure, {}, density * unit.inertia()});
+    const Moments unit = moments_of(solid.kind, solid.half);
+    sum += to_parent(solid.pose, Inertia<double>{density * unit.measure, {}, density * unit.inertia()});
   }
   if (!(sum.mass > 0)) {
     link.unknown_mass = "its inertia is automatic, but it has no collision shape with mass";
@@ -94,11 +89,11 @@ MassProperties read_inertial(const Element& inertial, const Element& link) {
 
 void read_link(const Element& element, const PoseInLink& place, Description::Link& link) {
   for (const pugi::xml_node collision : element.node.children("collision")) {
-    link.shapes.push_back(read_solid({element.xml, collision}, place).shape);
+    link.shapes.push_back(read_solid({element.xml, collision}, place));
   }
   for (const pugi::xml_node node : element.node.children("visual")) {
     const Element visual{element.xml, node};
-    add_visual(read_solid(visual, place).shape, visual["material"]["diffuse"].node.child_value(), link.visuals);
+    add_visual(read_solid(visual, place), visual["material"]["diffuse"].node.child_value(), link.visuals);
   }
   if (element["inertial"].flag_attribute("auto")) {
     weigh_shapes(element, place, link);

@@ -100,11 +100,7 @@ void ConvexSolid::find_hull_face(const Vec3& direction, Flat& flat) const {
 
 UnitMass ConvexSolid::unit_mass() const {
   if (kind == Kind::mesh) return hull_mass();
-  std::string_view type = "capsule";  // A sphere is one of no length.
-  if (kind == Kind::box) type = "box";
-  if (kind == Kind::cylinder) type = "cylinder";
-  if (kind == Kind::ellipsoid) type = "ellipsoid";
-  const Moments moments = moments_of(type, half);
+  const Moments moments = moments_of(kind, half);
   return {{}, (1 / moments.measure) * moments.inertia()};
 }
 

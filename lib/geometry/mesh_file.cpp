@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "base/encoding.hpp"
 #include "base/error.hpp"
 #include "base/input_file.hpp"
 #include "base/limits.hpp"
@@ -46,7 +47,7 @@ bool is_binary_stl(const std::string& path, std::size_t size, const std::string&
   const std::size_t needed = kStlHeaderBytes + kStlTriangleBytes * count;
   if (size == needed && count > kMaxTriangles) refuse_triangles(path);
   if (size == needed) return true;
-  const bool is_utf16 = start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF");
+  const bool is_utf16 = start.starts_with(kLittleEndianMark) || start.starts_with(kBigEndianMark);
   if (start.find('\0') != std::string::npos && !is_utf16)
     fatal("the mesh {} is damaged: it has {} bytes, but its {} triangles need {}", path, size, count, needed);
   return false;

@@ -42,11 +42,12 @@ Moments ellipsoid(const Vec3& half, bool shell) {
 
 }  // namespace
 
-Moments moments_of(std::string_view type, const Vec3& half, bool shell) {
-  if (type == "box") return box(half, shell);
-  if (type == "ellipsoid") return ellipsoid(half, shell);
+Moments moments_of(Geometry::Kind kind, const Vec3& half, bool shell) {
+  if (kind == Geometry::Kind::box) return box(half, shell);
+  if (kind == Geometry::Kind::ellipsoid) return ellipsoid(half, shell);
   const double r = half.x, h = half.z;
-  if (type != "cylinder") return tube(r, h, shell) + caps(r, h, shell);
+  // A sphere is a capsule of no length.
+  if (kind != Geometry::Kind::cylinder) return tube(r, h, shell) + caps(r, h, shell);
   return tube(r, h, shell) + with_means(shell ? 2 * kPi * r * r : 0, {r * r / 4, r * r / 4, h * h});
 }
 

@@ -3,9 +3,9 @@
 
 #include <optional>
 #include <span>
-#include <string_view>
 
 #include "math/spatial.hpp"
+#include "model/shape.hpp"
 
 namespace rkit {
 
@@ -19,8 +19,8 @@ struct Moments {
   friend Moments operator+(const Moments& a, const Moments& b) { return {a.measure + b.measure, a.second + b.second}; }
 };
 
-/// Of a "box", "ellipsoid", "cylinder", "capsule" or "sphere", with sizes as in Geometry::half.
-Moments moments_of(std::string_view type, const Vec3& half, bool shell = false);
+/// Of a box, ellipsoid, cylinder, capsule or sphere, with sizes as in Geometry::half.
+Moments moments_of(Geometry::Kind kind, const Vec3& half, bool shell = false);
 
 /// From 3 numbers (xx, yy, zz), 6 (those, then xy, xz, yz) or 9 (row by row). Empty for any other count, and for 9
 /// that differ from symmetric by more than rounding.

@@ -1,20 +1,18 @@
 #include "stream/framer.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "base/strings.hpp"
+#include "stream/byte_words.hpp"
 
 namespace rkit {
 namespace {
 
 // Whether eight bytes all lie from '$' to '?', as those of a list of numbers do. None of them changes the state.
 bool only_numbers(const char* p) {
-  constexpr std::uint64_t kEach = 0x0101010101010101;
-  std::uint64_t word = 0;
-  std::memcpy(&word, p, sizeof word);
-  return ((word | ((word - '$' * kEach) & 0x80 * kEach)) & 0xC0 * kEach) == 0;
+  const std::uint64_t word = load_word(p);
+  return bytes_below(word, '$') == 0 && (word & 0xC0 * kEachByte) == 0;
 }
 
 }  // namespace

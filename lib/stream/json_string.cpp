@@ -9,6 +9,7 @@
 
 #include "base/encoding.hpp"
 #include "base/strings.hpp"
+#include "stream/byte_words.hpp"
 
 #if defined(__SSE2__)
 #include <emmintrin.h>
@@ -17,21 +18,8 @@
 namespace rkit {
 namespace {
 
-constexpr std::uint64_t kOnes = 0x0101010101010101;
-constexpr std::uint64_t kTops = kOnes * 0x80;
-
-std::uint64_t load_word(const char* p) {
-  std::uint64_t word = 0;
-  std::memcpy(&word, p, sizeof word);
-  return word;
-}
-
-// These set the top bit of the first byte that matches; later bytes may be marked wrongly.
-std::uint64_t bytes_below(std::uint64_t word, unsigned char bound) { return (word - kOnes * bound) & ~word & kTops; }
-std::uint64_t bytes_equal(std::uint64_t word, char c) { return bytes_below(word ^ (kOnes * c), 1); }
-
 std::uint64_t bytes_not_plain(std::uint64_t word) {
-  return bytes_equal(word, '"') | bytes_equal(word, '\\') | bytes_below(word, ' ') | (word & kTops);
+  return bytes_equal(word, '"') | bytes_equal(word, '\\') | bytes_below(word, ' ') | (word & kTopBits);
 }
 
 // Whether it is ASCII that needs no escape, and long enough to be checked a word at a time.

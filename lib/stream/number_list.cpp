@@ -6,11 +6,11 @@
 #include <array>
 #include <bit>
 #include <cmath>
-#include <cstring>
 #include <utility>
 
 #include "base/cpu.hpp"
 #include "base/strings.hpp"
+#include "stream/byte_words.hpp"
 
 #if defined(__x86_64__)
 #include <immintrin.h>
@@ -19,14 +19,10 @@
 namespace rkit {
 namespace {
 
-// Eight bytes at a time. The top bit of the first that is no digit is set; later ones may be marked wrongly.
 const char* skip_digits(const char* p) {
-  constexpr std::uint64_t kEachByte = 0x0101010101010101;
   if (!is_digit(*p)) return nullptr;
-  for (std::uint64_t word = 0;; p += sizeof word) {
-    std::memcpy(&word, p, sizeof word);
-    const std::uint64_t values = word ^ '0' * kEachByte;
-    const std::uint64_t others = (values | (values + (0x80 - 10) * kEachByte)) & 0x80 * kEachByte;
+  for (;; p += sizeof(std::uint64_t)) {
+    const std::uint64_t others = bytes_not_digits(load_word(p));
     if (others != 0) return p + std::countr_zero(others) / 8;
   }
 }

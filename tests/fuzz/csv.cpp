@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <string>
 
+#include "as_text.hpp"
 #include "rconv/csv_reader.hpp"
 #include "stream/scanner.hpp"
 
@@ -39,7 +40,7 @@ std::string convert(std::string_view input, std::size_t piece, bool join) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const std::string_view input(reinterpret_cast<const char*>(data), size);
+  const std::string_view input = as_text(data, size);
   for (const bool join : {false, true}) {
     if (convert(input, size, join) != convert(input, 3, join)) std::abort();
   }

@@ -4,11 +4,12 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "as_text.hpp"
 #include "base/error.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rkit;
-  const std::string_view text(reinterpret_cast<const char*>(data), size);
+  const std::string_view text = as_text(data, size);
   for (const auto plain_form : {plain_obj, plain_stl}) {
     std::string plain;
     try {

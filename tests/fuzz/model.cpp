@@ -1,6 +1,7 @@
 // Any text either loads as a robot whose passes run, or is refused.
 #include <cstdint>
 
+#include "as_text.hpp"
 #include "base/log.hpp"
 #include "dynamics/forward.hpp"
 #include "formats/load.hpp"
@@ -8,7 +9,7 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rkit;
   log::set_level(log::Level::quiet);
-  const std::string text(reinterpret_cast<const char*>(data), size);
+  const std::string text(as_text(data, size));
   // A model may name other files. Relative paths lead nowhere, and those that could lead out are not tried.
   for (const char* escape : {"=\"/", "='/", ":\"/", " \"/", " '/", ">/", "..", "\\", "&#", ":///"}) {
     if (text.find(escape) != std::string::npos) return 0;

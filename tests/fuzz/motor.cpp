@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "as_text.hpp"
 #include "base/log.hpp"
 #include "base/process.hpp"
 #include "rmotor/motor_options.hpp"
@@ -9,7 +10,7 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rkit;
   log::set_level(log::Level::quiet);
-  const MemoryFile file({reinterpret_cast<const char*>(data), size});
+  const MemoryFile file(as_text(data, size));
   OptionTable table;
   MotorOptions options(table, MotorJob::size);
   options.file.take(fmt::format("/dev/fd/{}", file.descriptor()));

@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "as_text.hpp"
 #include "base/error.hpp"
 #include "fields/catalogue.hpp"
 #include "record/option_json.hpp"
@@ -9,7 +10,7 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rkit;
-  const std::string text(reinterpret_cast<const char*>(data), size);
+  const std::string text(as_text(data, size));
   if (text.find('\0') != std::string::npos) return 0;  // No command line holds one.
   for (const Field& field : {field::t, field::q, field::pos, field::payload, field::frames, field::relative_to,
                              Field::matrix("A", "", ""), field::contact}) {

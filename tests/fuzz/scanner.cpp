@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <nlohmann/json.hpp>
 
+#include "as_text.hpp"
 #include "fields/payload.hpp"
 #include "fields/wrench.hpp"
 #include "record/reader.hpp"
@@ -87,7 +88,7 @@ void read_as_stream(std::string_view text) {
 }  // namespace rkit
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  const std::string_view text(reinterpret_cast<const char*>(data), size);
+  const std::string_view text = as_text(data, size);
   rkit::compare_with_oracle(rkit::Text(text));
   rkit::read_as_stream(text);
   return 0;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "as_text.hpp"
 #include "base/log.hpp"
 #include "formats/load.hpp"
 #include "geometry/sweeper.hpp"
@@ -11,7 +12,7 @@
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace rkit;
   log::set_level(log::Level::quiet);
-  const std::string text(reinterpret_cast<const char*>(data), size);
+  const std::string text(as_text(data, size));
   // A scene may name mesh files. Relative paths lead nowhere, and those that could lead out are not tried.
   for (const char* escape : {"\"/", "..", "\\", "://"}) {
     if (text.find(escape) != std::string::npos) return 0;

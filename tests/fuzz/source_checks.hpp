@@ -6,14 +6,11 @@
 #include <memory>
 #include <string_view>
 
+#include "as_text.hpp"
 #include "base/log.hpp"
 #include "run/format.hpp"
 #include "stream/scanner.hpp"
 #include "stream/source.hpp"
-
-inline std::string_view as_text(const std::uint8_t* data, std::size_t size) {
-  return {reinterpret_cast<const char*>(data), size};
-}
 
 // A small file may stand for rows without end, as an HDF5 array of its fill value does.
 inline constexpr int kMostChunks = 100;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "as_text.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
 
@@ -12,7 +13,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   log::set_level(log::Level::quiet);
   Spec spec;
   try {
-    spec = read_spec(ModelFile("spec.json", {reinterpret_cast<const char*>(data), size}));
+    spec = read_spec(ModelFile("spec.json", std::string(as_text(data, size))));
   } catch (const Fatal&) {
     return 0;
   }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "as_text.hpp"
 #include "base/error.hpp"
 #include "base/log.hpp"
 #include "formats/load.hpp"
@@ -13,7 +14,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   log::set_level(log::Level::quiet);
   Description robot = load_description("planar:1,1,1");
   try {
-    apply_srdf(ModelFile("robot.srdf", {reinterpret_cast<const char*>(data), size}), robot);
+    apply_srdf(ModelFile("robot.srdf", std::string(as_text(data, size))), robot);
   } catch (const Fatal&) {
     return 0;
   }

@@ -89,7 +89,7 @@ TEST_CASE("the dynamics of random trees") {
   }
 }
 
-// Spong, Hutchinson and Vidyasagar, Robot Modeling and Control, on the planar elbow, for uniform rods of 1 kg.
+// From Lagrange's equations, for uniform rods of 1 kg.
 TEST_CASE("the two-link arm has its closed-form J, M, C and g") {
   const double l1 = 0.8, l2 = 1.3;
   const Model model = compile(planar_arm("0.8,1.3"));
