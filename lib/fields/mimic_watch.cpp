@@ -9,33 +9,29 @@
 namespace rkit {
 namespace {
 
-void warn_if_outside(const Model& model, const MimicRange& mimic, std::span<const double> q) {
-  static const log::Once once;
-  constexpr double kRounding = 1e-3;  // Files round a follower's range and ratio apart from its leader's.
-  const double value = mimic.ratio * q[mimic.coordinate] + mimic.offset;
-  const double slack = kRounding * std::min(1.0, mimic.upper - mimic.lower);
-  const bool is_inside = value >= mimic.lower - slack && value <= mimic.upper + slack;
-  if (is_inside || !once.first_time()) return;
-  const std::string& leader = model.joints[mimic.coordinate].name;
+std::string remedy(const MimicRange& mimic, const Joint& leader) {
   const double one_end = (mimic.lower - mimic.offset) / mimic.ratio;
   const double other_end = (mimic.upper - mimic.offset) / mimic.ratio;
+  const double low = std::min(one_end, other_end), high = std::max(one_end, other_end);
+  if (low >= leader.upper || high <= leader.lower) {
+    return fmt::format("no motion of {} keeps it, so check the sign of that range, and of the multiplier", leader.name);
+  }
   // Adding zero turns -0 into 0.
-  log::warn(fmt::format(
-      "joint {} mimics {} and has left its own range, {:.4g} to {:.4g}, which is no stop; to keep it, limit {} to "
-      "{:.4g} to {:.4g} with a JSON model's \"lower\" and \"upper\"",
-      mimic.name, leader, mimic.lower, mimic.upper, leader, std::min(one_end, other_end) + 0.0,
-      std::max(one_end, other_end) + 0.0));
+  return fmt::format(R"(to keep it, limit {} to {:.4g} to {:.4g} with a JSON model's "lower" and "upper")", leader.name,
+                     std::max(low, leader.lower) + 0.0, std::min(high, leader.upper) + 0.0);
 }
 
 }  // namespace
 
-void warn_if_mimic_strays(const Model& model, std::span<const double> q) {
-  for (const MimicRange& mimic : model.mimic_ranges) warn_if_outside(model, mimic, q);
-}
-
-void warn_if_mimic_strays(const Model& model, std::span<const double> q, std::span<const int> leaders) {
+void warn_if_mimic_strays(const Model& model, std::span<const double> q, const Record* record) {
+  static const log::Once once;
   for (const MimicRange& mimic : model.mimic_ranges) {
-    if (std::ranges::find(leaders, mimic.coordinate) != leaders.end()) warn_if_outside(model, mimic, q);
+    if (mimic.is_kept_at(q[mimic.coordinate]) || !once.first_time()) continue;
+    const Joint& leader = model.joints[mimic.coordinate];
+    const std::string message =
+        fmt::format("joint {} mimics {} and has left its own range, {:.4g} to {:.4g}, which is no stop; {}", mimic.name,
+                    leader.name, mimic.lower, mimic.upper, remedy(mimic, leader));
+    log::warn(record != nullptr ? record->placed(message) : message);
   }
 }
 

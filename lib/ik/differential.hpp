@@ -25,8 +25,6 @@ class DifferentialIk {
   /// q, for moving the joints that carry none of the frames.
   std::span<double> idle_q() { return q_; }
 
-  /// Those that carry the frames.
-  std::span<const int> joints() const { return solver_.joints(); }
   const std::vector<double>& q() const { return q_; }
   const std::vector<double>& next() const { return answer_.q; }
   const Pose& pose(int frame) const { return poses_[frame]; }

@@ -3,6 +3,7 @@
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
+#include "base/log.hpp"
 #include "base/strings.hpp"
 #include "math/rotation.hpp"
 #include "model/model.hpp"
@@ -99,6 +100,7 @@ class Compiler {
     model_.segment_parents.push_back(place.segment);
     place.segment = static_cast<int>(model_.segment_parents.size()) - 1;
     if (coordinate < 0) {
+      if (spec.mimic) check_locked_mimic(spec, offset);
       place.X_BF = place.X_BF * spec.move_by(at_zero);
       return;
     }
@@ -131,19 +133,31 @@ class Compiler {
     leader.friction += std::abs(ratio) * spec.drive.friction;
   }
 
+  static MimicRange range_of(const Spec& mimic, const Value& value) {
+    return {.name = mimic.name,
+            .coordinate = value.coordinate,
+            .ratio = value.ratio,
+            .offset = value.offset,
+            .lower = mimic.drive.lower,
+            .upper = mimic.drive.upper};
+  }
+
   void add_mimic_range(const Spec& spec, const Value& value) {
     const Joint& leader = model_.joints[value.coordinate];
-    const auto is_kept_at = [&](double q) {
+    const auto is_inside_at = [&](double q) {
       const double own = value.ratio * q + value.offset;
       return own >= spec.drive.lower && own <= spec.drive.upper;
     };
-    if (value.ratio == 0 || (is_kept_at(leader.lower) && is_kept_at(leader.upper))) return;
-    model_.mimic_ranges.push_back({.name = spec.name,
-                                   .coordinate = value.coordinate,
-                                   .ratio = value.ratio,
-                                   .offset = value.offset,
-                                   .lower = spec.drive.lower,
-                                   .upper = spec.drive.upper});
+    if (value.ratio == 0 || (is_inside_at(leader.lower) && is_inside_at(leader.upper))) return;
+    model_.mimic_ranges.push_back(range_of(spec, value));
+  }
+
+  static void check_locked_mimic(const Spec& spec, double position) {
+    static const log::Once once;
+    if (range_of(spec, {-1, 0, position}).is_kept_at(0) || !once.first_time()) return;
+    log::warn(
+        fmt::format("joint {} mimics a locked joint, which holds it at {:.4g}, outside its own range, {:.4g} to {:.4g}",
+                    spec.name, position, spec.drive.lower, spec.drive.upper));
   }
 
   void note_unknown_mass(const Description::Link& link, int body) {

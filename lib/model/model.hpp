@@ -1,6 +1,7 @@
 // The robot as the passes see it: bodies that each turn about, or slide along, their own z axis.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <map>
 #include <numbers>
@@ -46,6 +47,12 @@ struct MimicRange {
   int coordinate = 0;
   double ratio = 1, offset = 0;
   double lower = -kUnlimited, upper = kUnlimited;
+
+  bool is_kept_at(double leader) const {
+    constexpr double kRounding = 1e-3;  // Files round a follower's range and ratio apart from its leader's.
+    const double value = ratio * leader + offset, slack = kRounding * std::min(1.0, upper - lower);
+    return value >= lower - slack && value <= upper + slack;
+  }
 };
 
 struct Frame {

@@ -172,3 +172,22 @@ class Starts(SimCase):
         self.records("rik all -m arm.urdf --rows rz --pos 0,0,0 --yaw -0.5")
         self.assertIn("joint b mimics a", self.stderr)
         self.near(self.silent("rik -m arm.urdf --rows rz --pos 0,0,0 --yaw -0.4 --q-seed 0.4")[0]["q"], [0.5], 1e-5)
+
+    def test_a_mimic_whose_leader_is_locked_or_grips_is_named_too(self):
+        follower = '<limit lower="-1" upper="0.2"/><mimic joint="a" multiplier="-2" offset="0.1"/>'
+        self.write("arm.urdf", two_links(follower, '<limit lower="-2" upper="2"/>'))
+        self.warned("rmodel -m arm.urdf --lock a=0.6", "joint b mimics a locked joint", "-1.1")
+        self.silent("rmodel -m arm.urdf --lock a=0.5")
+        self.write("hand.urdf", urdf(
+            link("base", 0), link("arm"), link("left"), link("right"), joint("turn", "base", "arm"),
+            joint("jaw", "arm", "left", more='<limit lower="0" upper="1"/>'),
+            joint("other", "arm", "right", more='<limit lower="0" upper="0.5"/><mimic joint="jaw"/>')))
+        self.write("hand.json", {"model": "hand.urdf", "gripper": "jaw"})
+        reach = "rik -m hand.json -f arm --rows rz --pos 0,0,0 --yaw 0.3"
+        self.warned(f"{reach} --grip 0.8", "joint other mimics jaw", "limit jaw to 0 to 0.5")
+        self.silent(f"{reach} --grip 0.4")
+
+    def test_a_mimic_range_of_the_wrong_sign_brings_no_advice_to_limit_its_leader(self):
+        follower = '<limit lower="0" upper="1"/><mimic joint="a" multiplier="-1"/>'
+        self.write("arm.urdf", two_links(follower, '<limit lower="0" upper="1"/>'))
+        self.warned("rtraj check -m arm.urdf --q 0.5", "joint b mimics a", "check the sign")

@@ -45,7 +45,7 @@ class All final : public MapVerb {
     bool again(Record& record) override {
       if (next_ == answers_.size()) return false;
       const IkAnswer& answer = answers_[next_++];
-      warn_if_mimic_strays(verb_.input_.model(), answer.q, reader_.solver().joints());
+      warn_if_mimic_strays(verb_.input_.model(), answer.q, &record);
       record.unwrite();
       JsonWriter ik = verb_.output_.write(record, answer, reader_.seed);
       ik.key(kBranch.name).string(answer.branch);

@@ -86,7 +86,7 @@ class Solve final : public ScanVerb {
                           "ik.rot_err shows; a slower path lags less"));
       }
       verb_.output_.write(record, answer_, reader_.seed).close_object();
-      warn_if_mimic_strays(verb_.input_.model(), answer_.q, reader_.solver().joints());
+      warn_if_mimic_strays(verb_.input_.model(), answer_.q, &record);
       for (const KneePair& knees : reader_.knee_pairs()) check_knees(record, knees);
       if (has_own_seed && !has_com && reader_.cell == nullptr && !verb_.detour_.done()) check_detour(record);
     }

@@ -118,7 +118,7 @@ class FollowSteps final : public ScanVerb {
       if (record.failed()) return;
       if (auto why = arm_.take_step(verb_.max_jump_)) return record.fail(std::move(*why));
       verb_.grip_.put(grip, arm_.idle_q());
-      warn_if_mimic_strays(*verb_.robot_, arm_.q(), arm_.joints());
+      warn_if_mimic_strays(*verb_.robot_, arm_.q(), &record);
       record.set(verb_.q_, arm_.q());
       record.drop(verb_.stale_);
       if (verb_.pose_) return verb_.pose_->write(record, arm_.pose(0));

@@ -202,7 +202,7 @@ class Check::Auditor final : public Stepper {
     sample.saturated.clear();
     if (record.has(verb_.saturated_)) read_flags(record, record.json(verb_.saturated_), joints(), sample.saturated);
     if (!verb_.robot_) return;
-    warn_if_mimic_strays(*verb_.robot_, q);
+    warn_if_mimic_strays(*verb_.robot_, q, &record);
     verb_.burden_->read(record, sample.burden);
     sample.base = verb_.base_->given(record) ? verb_.base_->read(record).over({}) : Pose{};
   }
