@@ -184,6 +184,18 @@ class Damage(ArrayCase):
         for (_, error), words in zip(results, ("damaged after 2 of its 5", "after 5 of its 9", "after 0 of its 9")):
             self.assertIn(words, error)
 
+    def test_a_changed_shape_of_chunks_gives_no_numbers(self):
+        changed = []
+        for filters in ({}, {"gzip": True}, {"checksum": True}, {"gzip": True, "checksum": True}):
+            data = self.hdf5("a", {"q": Dataset(Q, chunk=(5, 3), **filters)})
+            self.assertEqual(column(self.read("a"), "q"), Q)
+            sides = struct.pack("<3I", 5, 3, 8)
+            self.assertEqual(data.count(sides), 1)
+            changed += [data.replace(sides, struct.pack("<3I", *other, 8)) for other in ((900, 3), (5, 4), (4, 3))]
+        for rows, error in self.read_each(changed):
+            self.assertEqual(rows, [])
+            self.assertIn("a chunk has the wrong size", error)
+
     def test_a_changed_description_of_floats_gives_no_numbers(self):
         data, double = self.hdf5("a", {"q": Q}), bytes([52, 11, 0, 52]) + struct.pack("<I", 1023)
         changed = [data.replace(double, double[:k] + bytes([double[k] ^ 2]) + double[k + 1:]) for k in range(8)]

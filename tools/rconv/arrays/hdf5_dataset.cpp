@@ -4,6 +4,7 @@
 #include <array>
 
 #include "apart.hpp"
+#include "hdf5_chunk.hpp"
 
 namespace rkit::arrays {
 namespace {
@@ -58,19 +59,23 @@ struct Storage {
   bool has_fill_value = false;  // Its writer chose what the parts that were never written hold.
   Sides chunk{};
   std::uint64_t band_bytes = 0;  // Of all the chunks that one row lies in.
+  ChunkForm form{};
 };
 
-void require_filters(hid_t properties) {
+std::vector<H5Z_filter_t> require_filters(hid_t properties) {
+  std::vector<H5Z_filter_t> filters;
   for (int i = 0; i < H5Pget_nfilters(properties); ++i) {
     std::array<char, 32> name{};
     const H5Z_filter_t filter =
         H5Pget_filter2(properties, i, nullptr, nullptr, nullptr, name.size(), name.data(), nullptr);
+    filters.push_back(filter);
     if (H5Zfilter_avail(filter) > 0) continue;
     damaged(
         "it needs a plugin for the HDF5 filter {} ({}); Debian has hdf5-plugin-lzf and hdf5-filter-plugin, and "
         "HDF5_PLUGIN_PATH finds others",
         filter, name.data());
   }
+  return filters;
 }
 
 Storage storage_of(hid_t file, const Array& array) {
@@ -84,7 +89,7 @@ Storage storage_of(hid_t file, const Array& array) {
   std::copy(array.shape.begin(), array.shape.end(), storage.chunk.begin());
   if (!storage.chunked) return storage;
 
-  require_filters(*properties);
+  storage.form.filters = require_filters(*properties);
   const int rank = H5Pget_chunk(*properties, H5S_MAX_RANK, storage.chunk.data());
   std::vector<std::uint64_t> factors(storage.chunk.begin(), storage.chunk.begin() + array.shape.size());
   factors.push_back(H5Tget_size(*type));
@@ -93,6 +98,8 @@ Storage storage_of(hid_t file, const Array& array) {
   if (storage.band_bytes > kMaxHdf5ChunkBytes) {
     over_limit("its chunks are over the limit of {} MiB; h5repack can make them smaller", kMaxHdf5ChunkBytes >> 20);
   }
+  storage.form.bytes = storage.band_bytes;
+  if (first_plain_chunk_has_wrong_size(*dataset, storage.form)) damaged("a chunk has the wrong size");
   for (int d = 1; d < rank; ++d) storage.band_bytes *= (array.shape[d] + storage.chunk[d] - 1) / storage.chunk[d];
   return storage;
 }
@@ -118,7 +125,7 @@ class DatasetReader final : public ArrayReader {
     while (count > 0) {
       note_progress();
       const std::uint64_t into_band = next_ % storage_.chunk[0];
-      if (into_band == 0 && !storage_.has_fill_value && !is_stored({next_}, 1)) {
+      if (into_band == 0 && !is_stored({next_}, 1)) {
         damaged("it ends after {} of its {} rows: the next was never written, or is lost", next_, array_.rows());
       }
       const std::size_t part = std::min<std::uint64_t>(count, storage_.chunk[0] - into_band);
@@ -129,16 +136,21 @@ class DatasetReader final : public ArrayReader {
   }
 
  private:
-  // Whether the file holds the chunk at `corner`, and those beside it along side `d` and later ones. For one that it
-  // lacks, the library would give zeros.
+  // Whether the file holds the chunk at `corner`, and those beside it along side `d` and later ones, or has a fill
+  // value in their place. For one that it lacks, the library would give zeros.
   bool is_stored(Sides corner, std::size_t d) const {
     if (!storage_.chunked) {
       const Handle type(H5Dget_type(*dataset_));
-      return H5Dget_storage_size(*dataset_) / H5Tget_size(*type) >= product(array_.shape);
+      const hsize_t bytes = H5Dget_storage_size(*dataset_);
+      return bytes == 0 ? storage_.has_fill_value : bytes / H5Tget_size(*type) >= product(array_.shape);
     }
     if (d == array_.shape.size()) {
       hsize_t bytes = 0;
-      return H5Dget_chunk_storage_size(*dataset_, corner.data(), &bytes) >= 0 && bytes > 0;
+      const bool is_written = H5Dget_chunk_storage_size(*dataset_, corner.data(), &bytes) >= 0 && bytes > 0;
+      if (is_written && has_wrong_size(*dataset_, corner.data(), bytes, storage_.form)) {
+        damaged("it is damaged after {} of its {} rows (a chunk has the wrong size)", next_, array_.rows());
+      }
+      return is_written || storage_.has_fill_value;
     }
     for (; corner[d] < array_.shape[d]; corner[d] += storage_.chunk[d]) {
       if (!is_stored(corner, d + 1)) return false;
